@@ -1,0 +1,44 @@
+"""Keep an RDF knowledge graph up to date from a stream of documents."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from kgupdate.errors import KgupdateError
+
+if TYPE_CHECKING:
+    from kgupdate.extract.extractor import Extractor
+    from kgupdate.knowledge_graph import KnowledgeGraph
+    from kgupdate.records import Document, Entity, Mention
+    from kgupdate.sources.documents import read_documents
+    from kgupdate.training.jobs import evaluate, train_labels
+
+__version__ = "0.1.0"
+__all__ = [
+    "Document",
+    "Entity",
+    "Extractor",
+    "KgupdateError",
+    "KnowledgeGraph",
+    "Mention",
+    "evaluate",
+    "read_documents",
+    "train_labels",
+]
+
+# Imported on first use, so that `kgupdate --help` loads nothing heavy.
+_HOMES = {
+    "Document": "records",
+    "Entity": "records",
+    "Mention": "records",
+    "Extractor": "extract.extractor",
+    "KnowledgeGraph": "knowledge_graph",
+    "read_documents": "sources.documents",
+    "evaluate": "training.jobs",
+    "train_labels": "training.jobs",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'kgupdate' has no attribute {name!r}")
+    return getattr(import_module(f"kgupdate.{_HOMES[name]}"), name)

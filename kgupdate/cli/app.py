@@ -1,0 +1,61 @@
+"""The `kgupdate` command. Commands import what they need when they run, so that `--help` is quick."""
+
+import logging
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from kgupdate import __version__
+from kgupdate.cli import learn, look, read, settings
+from kgupdate.cli.terminal import MessageHandler, say
+from kgupdate.errors import KgupdateError
+
+_INTERRUPTED = 130
+
+app = typer.Typer(
+    help="Keep an RDF knowledge graph up to date from a stream of documents.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+)
+for command in (read.run, read.extract, read.add, read.load, read.retract):
+    app.command()(command)
+for command in (look.query, look.facts, look.changes, look.why, look.validate, learn.evaluate):
+    app.command()(command)
+app.add_typer(learn.train, name="train")
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        typer.echo(f"kgupdate {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _configure(
+    context: typer.Context,
+    version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
+) -> None:
+    context.default_map = {context.invoked_subcommand or "": settings.from_file()}
+
+
+def main() -> None:
+    logger = logging.getLogger("kgupdate")
+    logger.addHandler(MessageHandler())
+    try:
+        app(prog_name="kgupdate")
+    except KgupdateError as error:
+        say(f"error: {error}", style="red")
+        sys.exit(1)
+    except KeyboardInterrupt:
+        sys.exit(_INTERRUPTED)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)
+    except OSError as error:
+        say(f"error: {error.filename or 'input or output'}: {error.strerror or error}", style="red")
+        sys.exit(1)

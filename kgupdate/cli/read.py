@@ -1,0 +1,119 @@
+"""The commands that take things in: run, extract, add, load and retract."""
+
+import sys
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from kgupdate.cli import reports
+from kgupdate.cli.settings import AsJson, Model, Threshold, Track, Workers, cores, with_graph
+from kgupdate.cli.terminal import plural, progress, say, show, write_json
+
+if TYPE_CHECKING:
+    from kgupdate.graph.batch import Outcome
+    from kgupdate.knowledge_graph import KnowledgeGraph, OnBatch, Summary
+
+_CHANGES_SHOWN = 60
+
+Sources = Annotated[
+    list[str], typer.Argument(metavar="SOURCE...", help="JSON Lines or text files, folders, or - for standard input.")
+]
+
+
+@with_graph(writes=True)
+def run(
+    graph: "KnowledgeGraph",
+    sources: Sources,
+    track: Track = None,
+    as_json: AsJson = False,
+    model: Model = None,
+    threshold: Threshold = None,
+    workers: Workers = None,
+) -> None:
+    """Read documents, and put the facts that are new into the store."""
+    from kgupdate.extract.extractor import Extractor
+
+    extractor = Extractor(model=model, track=track, threshold=threshold)
+    _record(graph, lambda tell: graph.run(sources, extractor=extractor, workers=cores(workers), on_batch=tell), as_json)
+
+
+def extract(
+    sources: Sources, track: Track = None, model: Model = None, threshold: Threshold = None, workers: Workers = None
+) -> None:
+    """Print the facts in documents as JSON lines, without a store."""
+    from kgupdate.errors import ErrorLog
+    from kgupdate.extract.extractor import Extractor
+    from kgupdate.extract.parallel import read_all
+    from kgupdate.sources.documents import read_documents
+    from kgupdate.sources.mentions import mention_line
+
+    extractor, errors = Extractor(model=model, track=track, threshold=threshold), ErrorLog()
+    with progress(live=not sys.stdout.isatty()) as tell:
+        for count, reading in enumerate(read_all(extractor, read_documents(sources, errors.report), cores(workers)), 1):
+            write_json(map(mention_line, reading.mentions))
+            tell(f"Read {plural(count, 'document')}")
+    if errors.skipped:
+        raise typer.Exit(1)
+
+
+@with_graph(writes=True)
+def add(
+    graph: "KnowledgeGraph",
+    mentions: Annotated[str, typer.Argument(help="Lines like those of `extract`, or - for standard input.")],
+    as_json: AsJson = False,
+) -> None:
+    """Put facts from any extractor through the same novelty check."""
+    _record(graph, lambda tell: graph.add(mentions, on_batch=tell), as_json)
+
+
+@with_graph(writes=True)
+def load(
+    graph: "KnowledgeGraph",
+    files: Annotated[
+        list[str], typer.Argument(metavar="FILE...", help="Turtle, N-Triples, TriG, N-Quads, RDF/XML or JSON-LD.")
+    ],
+    into: Annotated[str | None, typer.Option("--graph", metavar="IRI", help="A named graph for the triples.")] = None,
+) -> None:
+    """Put existing RDF into the store."""
+    with progress() as tell:
+        total = graph.load(*files, graph=into, on_progress=lambda count: tell(f"Loaded {plural(count, 'triple')}"))
+    show(f"Loaded {plural(total, 'triple')} into {graph.store.location}.")
+
+
+@with_graph(writes=False)
+def retract(
+    graph: "KnowledgeGraph", document: Annotated[str, typer.Option(metavar="ID", help="The document's id.")]
+) -> None:
+    """Take back all that one document said."""
+    summary = graph.retract(document)
+    _show_changes(graph, summary)
+    show(reports.describe_changes(summary))
+
+
+def _record(graph: "KnowledgeGraph", job: "Callable[[OnBatch], Summary]", as_json: bool) -> None:
+    from kgupdate.sources.mentions import mention_line
+
+    with progress(live=not (as_json and sys.stdout.isatty())) as tell:
+
+        def on_batch(outcomes: "list[Outcome]", summary: "Summary") -> None:
+            if as_json:
+                write_json(
+                    mention_line(mention) | {"subject": subject, "verdict": verdict, "status": status, "fact": fact}
+                    for mention, subject, verdict, status, fact in outcomes
+                )
+            tell(f"Read {reports.describe(summary)}")
+
+        summary = job(on_batch)
+    if not as_json:
+        _show_changes(graph, summary)
+    (say if as_json else show)(f"Read {reports.describe(summary)}. {reports.describe_changes(summary)}")
+    if summary.skipped:
+        raise typer.Exit(1)
+
+
+def _show_changes(graph: "KnowledgeGraph", summary: "Summary") -> None:
+    if summary.changes:
+        reports.show_changes(graph.changes(run=summary.run, limit=_CHANGES_SHOWN))
+    if summary.changes.total() > _CHANGES_SHOWN:
+        show((f"These are the last {_CHANGES_SHOWN} changes; `kgupdate changes` lists all.", "dim"))

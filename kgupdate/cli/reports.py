@@ -1,0 +1,100 @@
+"""Facts, changes and summaries, as people read them."""
+
+from collections.abc import Sequence
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+from kgupdate.cli.terminal import Cell, plural, show, show_table
+
+if TYPE_CHECKING:
+    from kgupdate.graph.views import Change, Citation, Explanation, FactView
+    from kgupdate.knowledge_graph import Summary
+
+_KIND_STYLES = {"added": "green", "proposed": "yellow", "conflict": "red", "withdrawn": "red", "rejected": "red"}
+_KIND_WORDS = {"conflict": "in conflict", "confirmed": "already in your data"}
+_STATEMENT_WIDTH = 72
+
+
+def _short_id(fact: "FactView") -> str:
+    return fact.iri.rpartition("/")[2] if fact.iri else ""
+
+
+def _standing(fact: "FactView") -> str:
+    if fact.iri is None:
+        return "your data"
+    return fact.status if fact.in_force else f"{fact.status}, ended"
+
+
+def _source(citation: "Citation") -> list[Cell]:
+    where = "  ".join(filter(None, [citation.date, citation.url]))
+    return [(citation.title or citation.document, "bold"), (f"  {where}", "dim")]
+
+
+def show_changes(changes: Sequence["Change"]) -> None:
+    """Under the document that caused them."""
+    width = min(max((len(change.statement) for change in changes), default=0), _STATEMENT_WIDTH)
+    for source, group in groupby(changes, key=lambda change: _source(change.cause) if change.cause else None):
+        show(*source or [("Without a new source", "bold")])
+        for change in group:
+            fact = change.fact
+            note = (fact.reason or "") if fact and change.kind in ("proposed", "conflict") else ""
+            show(
+                (f"  {change.kind:<10}", _KIND_STYLES.get(change.kind, "cyan")),
+                f"{change.statement:<{width}}",
+                (f"  {_short_id(fact) if fact else ''}  {note}", "dim"),
+            )
+        show()
+
+
+def describe(summary: "Summary") -> str:
+    counts = [plural(summary.documents, "document"), plural(summary.verdicts.total(), "mention")]
+    if summary.verdicts["known"]:
+        counts[-1] += f" ({summary.verdicts['known']:,} known)"
+    counts += [f"{summary.already_read:,} read before"] if summary.already_read else []
+    counts += [f"{summary.skipped:,} skipped as unreadable"] if summary.skipped else []
+    return ", ".join(counts)
+
+
+def describe_changes(summary: "Summary") -> str:
+    counts = [f"{count:,} {_KIND_WORDS.get(kind, kind)}" for kind, count in summary.changes.most_common()]
+    return f"Facts: {', '.join(counts)}." if counts else "No fact changed."
+
+
+def show_facts(facts: Sequence["FactView"]) -> None:
+    rows: list[list[Cell]] = [
+        [
+            fact.subject_name,
+            fact.relation,
+            f"{fact.value} ({fact.qualifier})" if fact.qualifier else fact.value,
+            (_standing(fact), "" if fact.status == "accepted" and fact.in_force else "yellow"),
+            "" if fact.confidence is None else f"{fact.confidence:.2f}",
+            (_short_id(fact), "dim"),
+        ]
+        for fact in facts
+    ]
+    show_table(["subject", "relation", "value", "status", "confidence", "fact"], rows)
+
+
+def show_explanation(explanation: "Explanation") -> None:
+    fact = explanation.fact
+    show(
+        (f"{fact.subject_name}: {fact.relation} {fact.value}", "bold"), f" ({fact.qualifier})" if fact.qualifier else ""
+    )
+    show((fact.iri or "", "dim"))
+    show(f"{_standing(fact)}, confidence {fact.confidence:.2f}", f": {fact.reason}" if fact.reason else "")
+    for start, end, ended in explanation.periods:
+        parts = [f"first reported {start}"] if start else []
+        parts += [f"ended by {end}" if end else "ended"] if ended else []
+        if parts:
+            show(", ".join(parts))
+    for citation in explanation.evidence:
+        show()
+        show(*_source(citation))
+        before, value, after = (citation.sentence or citation.value).partition(citation.value)
+        show("  “", before, (value, "underline"), after, "”")
+        notes = [
+            citation.verdict,
+            "says that it ended" if citation.ended else None,
+            f"confidence {citation.confidence:.2f}",
+        ]
+        show(("  " + ", ".join(filter(None, [*notes, citation.model, f"document {citation.document}"])), "dim"))

@@ -1,0 +1,71 @@
+"""Countries under their names and adjectives, from `ontology/countries.tsv`."""
+
+import csv
+from collections import Counter
+from functools import cache
+from typing import NamedTuple
+
+from kgupdate.entities.finder import NameFinder
+from kgupdate.entities.text import fold
+from kgupdate.records import Entity
+from kgupdate.resources import bundled
+
+_LONGEST_NAME = 6
+_DOMINANT_SHARE = 0.75
+
+
+class _Tables(NamedTuple):
+    by_name: dict[tuple[str, ...], str]
+    by_region: dict[tuple[str, ...], str]
+    finder: NameFinder
+
+
+@cache
+def _tables() -> _Tables:
+    by_name: dict[str, str] = {}
+    by_region: dict[str, str] = {}
+    with (bundled("ontology") / "countries.tsv").open(encoding="utf-8") as table:
+        for country, others, regions, *_ in ([*row, "", ""] for row in list(csv.reader(table, delimiter="\t"))[1:]):
+            by_name |= dict.fromkeys(filter(None, [country, *others.split("|")]), country)
+            by_region |= dict.fromkeys(filter(None, regions.split("|")), country)
+    dotted = {".".join(name): country for name, country in by_name.items() if name.isupper()}
+    signs = by_region | {name: by_region.get(country, country) for name, country in (by_name | dotted).items()}
+    return _Tables(
+        {fold(name): country for name, country in by_name.items()},
+        {fold(name): country for name, country in by_region.items()},
+        NameFinder(Entity(country, None, (sign,)) for sign, country in signs.items()),
+    )
+
+
+def country_named(name: str) -> str | None:
+    """The country that a name or adjective stands for: the United Kingdom for "British"."""
+    words = fold(name)
+    return _tables().by_name.get(words[1:] if words[0] == "the" else words)
+
+
+def country_around(place: str) -> str | None:
+    """The country that a well-known region or city lies in."""
+    return _tables().by_region.get(fold(place))
+
+
+def split_countries(words: tuple[str, ...]) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The countries among some folded words, and the other words."""
+    by_name = _tables().by_name
+    countries, others, i = [], [], 0
+    while i < len(words):
+        length = next((n for n in range(min(_LONGEST_NAME, len(words) - i), 0, -1) if words[i : i + n] in by_name), 0)
+        if length:
+            countries.append(by_name[words[i : i + length]])
+        else:
+            others.append(words[i])
+        i += length or 1
+    return tuple(countries), tuple(others)
+
+
+def country_of_story(text: str) -> str | None:
+    """The country that a text names far more than any other."""
+    counts = Counter(span.entities[0].id for span in _tables().finder.find(text))
+    for country, count in counts.most_common(1):
+        if count >= _DOMINANT_SHARE * counts.total():
+            return country
+    return None

@@ -1,0 +1,100 @@
+"""Gather the forms of a name in one document into one entity."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from kgupdate.entities import names
+from kgupdate.entities.countries import split_countries
+from kgupdate.entities.text import FILLERS, fold, singular
+from kgupdate.records import Entity
+
+# Words that a second mention leaves out: "Labour" for "Labour Party". "Sony" is not "Sony Pictures".
+_DESCRIPTORS = frozenset(
+    """party group holding company corporation inc university college club football fc ac afc city united town
+    computer system motor airline airway international technology software entertainment bank newspaper magazine
+    agency new service representative movement band team enterprise industrie communication network royal""".split()
+)
+
+
+@dataclass(slots=True)
+class _Cluster:
+    type: str | None
+    given: Entity | None = None
+    forms: list[str] = field(default_factory=list)
+
+
+def gather_forms(found: Iterable[tuple[str, str]], given: Iterable[Entity] = ()) -> dict[str, Entity]:
+    """Map each found name, in text order with its type, to an entity: one of `given`, or a new one."""
+    votes: dict[str, Counter[str]] = defaultdict(Counter)
+    for name, kind in found:
+        votes[name][kind] += 1
+    order = {name: position for position, name in enumerate(votes)}
+    clusters = [_Cluster(entity.type, entity, list(entity.names)) for entity in given]
+    by_word: dict[str, list[_Cluster]] = defaultdict(list)
+    for cluster in clusters:
+        _index(by_word, cluster, cluster.forms)
+
+    # Long names first, and of two spellings the one with small letters, so that it becomes the label.
+    for name in sorted(votes, key=lambda name: (-len(fold(name)), name.isupper() or name.islower())):
+        kind = votes[name].most_common(1)[0][0]
+        nearby = {id(cluster): cluster for word in _index_words(name) for cluster in by_word[word]}
+        home = _choose(name, kind, list(nearby.values()), order)
+        if home is None:
+            clusters.append(home := _Cluster(kind))
+        home.forms.append(name)
+        _index(by_word, home, [name])
+    return {form: entity for cluster in clusters for entity in [_entity(cluster)] for form in cluster.forms}
+
+
+def _index_words(name: str) -> list[str]:
+    words = [singular(word) for word in (*fold(name), *names.body_words(name)) if word not in FILLERS]
+    return [*words, *(["acronym"] if names.is_acronym(name) else [])]
+
+
+def _index(by_word: dict[str, list[_Cluster]], cluster: _Cluster, forms: list[str]) -> None:
+    for form in forms:
+        for word in {*_index_words(form), *(["acronym"] if len(fold(form)) > 1 and cluster.type != "person" else [])}:
+            by_word[word].append(cluster)
+
+
+def _choose(name: str, kind: str, clusters: list[_Cluster], order: dict[str, int]) -> _Cluster | None:
+    for cluster in clusters:
+        if any(fold(name) == fold(form) for form in cluster.forms):
+            return cluster
+    fitting = [cluster for cluster in clusters if _fits(name, kind, cluster)]
+    if kind == "person" and len(fold(name)) == 1:
+        # A bare surname means the person whom the story is about, who is named before the relatives.
+        fitting = [cluster for cluster in fitting if names.surname(cluster.forms[0]) == fold(name)[0]] or fitting
+        return min(fitting, key=lambda c: min(order.get(form, len(order)) for form in c.forms), default=None)
+    return fitting[0] if len(fitting) == 1 else None
+
+
+def _fits(name: str, kind: str, cluster: _Cluster) -> bool:
+    if not names.types_agree(kind, cluster.type):
+        return False
+    if kind == "person":
+        return names.shortens(name, cluster.forms[0], kind) or (
+            cluster.given is not None
+            and names.is_distinctive(cluster.forms[0], kind)
+            and names.shortens(cluster.forms[0], name, kind)
+        )
+    return any(_same_body(name, form) or (cluster.given and _same_body(form, name)) for form in cluster.forms)
+
+
+def _same_body(short: str, full: str) -> bool:
+    if names.abbreviates(short, full) or names.key(short, None) == names.key(full, None):
+        return True
+    if not names.shortens(short, full, None):
+        return False
+    kept = {singular(word) for word in names.body_words(short)}
+    countries, others = split_countries(names.body_words(full))
+    # "Sony Australia" is a branch of Sony, but "the Australian Senate" is the Senate.
+    branch = countries and names.is_distinctive(short, None) and fold(full)[0] == fold(short)[0]
+    return not branch and {singular(word) for word in others} - kept - FILLERS <= _DESCRIPTORS
+
+
+def _entity(cluster: _Cluster) -> Entity:
+    if cluster.given:
+        return cluster.given
+    return Entity(f"{cluster.type}/{'-'.join(fold(cluster.forms[0]))}", cluster.type, tuple(cluster.forms), "found")

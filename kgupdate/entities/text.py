@@ -1,0 +1,27 @@
+"""Reduce a name or phrase to the words that matter when comparing."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+_ACCENT = re.compile(r"[\u0300-\u036f]")
+_POSSESSIVE = re.compile(r"['\u2019]s\b")
+_INSIDE_ABBREVIATION = re.compile(r"(?<=\b\w)\.(?=\w\b)|['\u2019]")
+_PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "\u0131": "i", "æ": "ae", "&": " and "})
+FILLERS = frozenset("the a an of for in at on to and from with".split())
+
+
+@lru_cache(maxsize=50_000)
+def fold(text: str) -> tuple[str, ...]:
+    """Lower-case words without accents or punctuation: "U.S. Côte's" gives ("us", "cote")."""
+    plain = _ACCENT.sub("", unicodedata.normalize("NFKD", text)).casefold().translate(_PLAIN_LETTERS)
+    return tuple(re.findall(r"[^\W_]+", _INSIDE_ABBREVIATION.sub("", _POSSESSIVE.sub("", plain)))) or (plain,)
+
+
+def singular(word: str) -> str:
+    return word[:-1] if len(word) > 3 and word.endswith("s") and not word.endswith("ss") else word
+
+
+def contains(longer: tuple[str, ...], shorter: tuple[str, ...]) -> bool:
+    """Whether `shorter` is an unbroken run of words in `longer`."""
+    return any(longer[i : i + len(shorter)] == shorter for i in range(len(longer) - len(shorter) + 1))

@@ -1,0 +1,48 @@
+"""What a model folder says about itself. Reading it loads nothing heavy."""
+
+import json
+import math
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Self
+
+from kgupdate.errors import ModelError
+
+FORMAT_VERSION = 1
+MANIFEST, ENCODER, HEAD, TOKENIZER = "model.json", "encoder.onnx", "head.onnx", "tokenizer.json"
+
+
+@dataclass(frozen=True, slots=True)
+class Manifest:
+    version: str
+    """Names the weights. Every mention records it."""
+    base: str
+    relations: list[str]
+    """In the order of the head's outputs."""
+    threshold: float = 0.5
+    slope: float = 1.0
+    intercept: float = 0.0
+
+    @classmethod
+    def read(cls, folder: Path) -> Self:
+        try:
+            fields = json.loads((folder / MANIFEST).read_bytes())
+            if (version := fields.pop("format")) != FORMAT_VERSION:
+                raise ModelError(f"{folder}: the model has format {version}, and needs a later kgupdate")
+            return cls(**fields)
+        except OSError as error:
+            raise ModelError(f"{folder} is not a model folder: {MANIFEST}: {error.strerror}") from error
+        except (ValueError, KeyError, TypeError, AttributeError) as error:
+            raise ModelError(f"{folder / MANIFEST} is damaged: {error}") from error
+
+    def write(self, folder: Path) -> None:
+        (folder / MANIFEST).write_text(json.dumps({"format": FORMAT_VERSION, **asdict(self)}, indent=2) + "\n")
+
+    def confidence(self, score: float) -> float:
+        """The share of facts with this raw score that are right (Platt scaling)."""
+        return round(1 / (1 + math.exp(-self.slope * logit(score) - self.intercept)), 3)
+
+
+def logit(probability: float) -> float:
+    bounded = min(max(probability, 1e-4), 1 - 1e-4)
+    return math.log(bounded / (1 - bounded))

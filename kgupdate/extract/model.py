@@ -1,0 +1,44 @@
+"""A trained model's folder: two ONNX graphs, a tokenizer and a manifest."""
+
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+
+from kgupdate.errors import ModelError
+from kgupdate.extract.features import EncoderInput, Floats, HeadInput, Vocabulary
+from kgupdate.extract.manifest import ENCODER, HEAD, TOKENIZER, Manifest
+
+
+class Model:
+    def __init__(self, folder: Path) -> None:
+        self.manifest = Manifest.read(folder)
+        try:
+            self.vocabulary = Vocabulary(folder / TOKENIZER)
+            self._encoder, self._head = _session(folder / ENCODER), _session(folder / HEAD)
+        except Exception as error:  # neither library has a base class for its errors
+            raise ModelError(f"{folder}: the model is damaged: {error}") from error
+
+    def encode(self, window: EncoderInput) -> tuple[Floats, Floats]:
+        """A vector and tag scores for each word.
+
+        One window at a time: int8 scales are taken over the whole input, so batching would make a
+        document's facts depend on its neighbours.
+        """
+        vectors, tags = self._encoder.run(None, {name: array[None] for name, array in window._asdict().items()})
+        return vectors[0], tags[0]
+
+    def relate(self, vectors: Floats, subjects: HeadInput) -> Floats:
+        """Probabilities by subject, word and output."""
+        [logits] = self._head.run(None, {"words": vectors, **subjects._asdict()})
+        probabilities: Floats = 1 / (1 + np.exp(-logits.clip(-30, 30)))
+        return probabilities
+
+
+def _session(path: Path) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    # A process for each core does better than threads on matrices this small.
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    options.log_severity_level = 3
+    providers = [name for name in onnxruntime.get_available_providers() if name.startswith(("CUDA", "CPU"))]
+    return onnxruntime.InferenceSession(str(path), options, providers=providers)

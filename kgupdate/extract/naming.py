@@ -1,0 +1,111 @@
+"""Settle who is named where, from the names that the user gave and those that the model found."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from kgupdate.entities import names
+from kgupdate.entities.finder import NameFinder, NameSpan
+from kgupdate.entities.forms import gather_forms
+from kgupdate.extract.windows import Tagged
+from kgupdate.extract.words import LINE_BREAK, Span, Words
+from kgupdate.records import Entity
+
+_MAX_NAME_WORDS = 16
+
+
+class Named(NamedTuple):
+    span: Span
+    entity: Entity
+
+
+def name_entities(words: Words, given: Sequence[NameSpan], tagged: Sequence[Tagged]) -> list[Named]:
+    """Every naming of an entity, in text order and without overlaps."""
+    tidied = (Tagged(span, kind) for rough, kind in tagged if (span := tidy(rough, words)))
+    found = [name for name in tidied if _can_be_name(name.span, words)]
+    found_at = {word: name for name in found for word in range(*name.span)}
+    named = list(_given(words, given, found_at))
+    taken = {word for name in named for word in range(*name.span)}
+    found = [name for name in found if taken.isdisjoint(range(*name.span))]
+
+    present = dict.fromkeys(name.entity for name in named)
+    by_form = gather_forms(((clean(words.written(span)), kind) for span, kind in found), present)
+    named += [Named(span, by_form[clean(words.written(span))]) for span, _ in found]
+    taken.update(word for name in found for word in range(*name.span))
+
+    # The model may miss a name in one sentence that it found in another.
+    for start, end, bearers in NameFinder(e for e in dict.fromkeys(by_form.values()) if e not in present).find(
+        words.text
+    ):
+        span = words.covering(start, end)
+        if taken.isdisjoint(range(*span)) and words.text[start].isupper() and span.end - span.start > 1:
+            named.append(Named(span, bearers[0]))
+    return sorted(named, key=lambda name: name.span)
+
+
+def _given(words: Words, matches: Sequence[NameSpan], found_at: dict[int, Tagged]) -> Iterable[Named]:
+    certain = Counter(match.entities[0] for match in matches if len(match.entities) == 1)
+    last_seen: dict[Entity, int] = {}
+    types: dict[Entity, str] = {}
+    for start, end, bearers in matches:
+        span = words.covering(start, end)
+        found = found_at.get(span.start)
+        tracked = bearers[0].scope == "global"
+        if tracked:
+            bearers = tuple(entity for entity in bearers if _is_meant(entity, span, found, words))
+        if len(bearers) > 1:
+            # Of two tracked namesakes, only another of their names in the text can tell which is meant.
+            bearers = tuple(entity for entity in bearers if certain[entity]) or (() if tracked else bearers)
+        if bearers:
+            entity = max(bearers, key=lambda entity: last_seen.get(entity, -1))
+            if len(bearers) == 1:
+                last_seen[entity] = start
+            guess = found.type if found else "organization"
+            yield Named(span, replace(entity, type=entity.type or types.setdefault(entity, guess)))
+
+
+def _is_meant(entity: Entity, span: Span, found: Tagged | None, words: Words) -> bool:
+    """A tracked name may stand in the text and mean something else: "Apple" in "Apple Corps", or "Ford" the man."""
+    single_word = span.end - span.start == 1
+    if found is None:
+        return not single_word or words.written(span).isupper()
+    if single_word and not names.types_agree(found.type, entity.type):
+        return False
+    if found.span.start >= span.start and found.span.end <= span.end:
+        return True
+    longer = words.written(found.span)
+    if found.type == "person":
+        return any(names.is_distinctive(name, "person") and names.nest(name, longer, "person") for name in entity.names)
+    return gather_forms([(longer, found.type)], [entity])[longer] == entity
+
+
+def clean(written: str) -> str:
+    return " ".join(written.split())
+
+
+def tidy(span: Span, words: Words) -> Span | None:
+    """Trim the punctuation and articles that a span's edges may have caught, and stop at a line's end."""
+    start, end = span
+    forms = words.forms
+    while start < end and (not forms[start][0].isalnum() or forms[start] in ("the", "a", "an", "and", "of")):
+        start += 1
+    if LINE_BREAK in forms[start:end]:
+        end = forms.index(LINE_BREAK, start)
+    while start < end and _is_loose_end(forms, start, end):
+        end -= 1
+    return Span(start, end) if start < end else None
+
+
+def _is_loose_end(forms: list[str], start: int, end: int) -> bool:
+    last = forms[end - 1]
+    if last == ".":
+        return not (len(forms[end - 2]) == 1 or forms[end - 2] in ("Inc", "Corp", "Co", "Ltd", "Jr", "Sr", "Bros"))
+    if last == ")":
+        return "(" not in forms[start:end]
+    return last in ("the", "and", "of", "for", "in", "to") or not (last[0].isalnum() or last in "!+")
+
+
+def _can_be_name(span: Span, words: Words) -> bool:
+    written = words.written(span)
+    return span.end - span.start <= _MAX_NAME_WORDS and len(written) > 1 and any(map(str.isalpha, written))

@@ -1,0 +1,105 @@
+"""Which entities of the store a document's entity could be, going by its names."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+from kgupdate.entities import names
+from kgupdate.entities.text import fold
+from kgupdate.graph.memory import Memory
+from kgupdate.graph.minting import explicit_id
+from kgupdate.graph.model import KnownEntity
+from kgupdate.graph.users_data import NOT_A_PERSON, spellings
+from kgupdate.graph.vocabulary import as_iri
+from kgupdate.records import Entity
+
+
+class Clues(NamedTuple):
+    """What there is to look an entity up by."""
+
+    label: str
+    names: tuple[str, ...]
+    """Those that single it out beyond its document. There may be none."""
+    keys: tuple[str, ...]
+    labels: tuple[str, ...]
+    iri: str | None
+    id: str | None
+
+
+def id_key(given_id: str) -> str:
+    return f"id:{given_id}"
+
+
+def name_keys(name: str, kind: str | None) -> list[str]:
+    groups = ["person", "organization"] if kind is None else [kind if kind != "facility" else "organization"]
+    return [f"{group}:{names.key(name, group)}" for group in groups]
+
+
+def surname_key(name: str) -> str:
+    return f"surname:{names.surname(name)}"
+
+
+@lru_cache(maxsize=20_000)
+def clues_for(entity: Entity, country: str | None) -> Clues:
+    kind = entity.type
+    label = (
+        entity.name
+        if kind in ("person", "place") or entity.scope == "global"
+        else names.within_country(entity.name, country)
+    )
+    # "United" may mean Manchester United in one story, but that doesn't make it an alias.
+    others = [n for n in entity.names[1:] if len(fold(n)) > 1 or names.is_acronym(n) or entity.scope == "global"]
+    telling = tuple(name for name in (label, *others) if names.is_distinctive(name, kind))
+    keys = [key for name in telling for key in name_keys(name, kind)]
+    labels = [spelling for name in telling for spelling in spellings(name, kind)]
+    if kind == "person" and not telling:
+        keys, labels = [surname_key(label)], [label]
+    iri = entity.id if entity.scope != "found" and as_iri(entity.id) else None
+    given_id = entity.id if entity.scope == "global" and iri is None else None
+    return Clues(label, telling, (*keys, *([id_key(given_id)] if given_id else [])), tuple(labels), iri, given_id)
+
+
+def by_id(entity: Entity, clues: Clues, memory: Memory) -> KnownEntity | None:
+    """Another extractor's ids may start again in each document, so the names must fit too."""
+    if clues.iri:
+        return memory.entities[clues.iri]
+    for iri in sorted(memory.by_key[id_key(clues.id)]) if clues.id else ():
+        known = memory.entities[iri]
+        if any(names.nest(name, other, entity.type) for name in entity.names for other in known.names):
+            return known
+    return None
+
+
+def by_name(entity: Entity, clues: Clues, memory: Memory) -> list[KnownEntity]:
+    """For a bare surname, all who bear it."""
+    found = {iri for key in clues.keys if not key.startswith("id:") for iri in memory.by_key[key]}
+    found.update(iri for label in clues.labels for iri in memory.by_label[label])
+    candidates = (memory.entities[iri] for iri in sorted(found))
+    return [known for known in candidates if known.names and _could_be(entity, clues, known)]
+
+
+def _could_be(entity: Entity, clues: Clues, known: KnownEntity) -> bool:
+    if known.type == "other" or not _types_fit(entity.type, known):
+        return False
+    if explicit_id(entity) and _has_another_id(entity, known):
+        return False
+    if entity.type == "person":
+        pairs = ((a, b) for a in clues.names for b in known.names if names.key(a, "person") == names.key(b, "person"))
+        return all(names.people_agree(a, b) for a, b in pairs)
+    # A shared acronym is nothing to go by where both have a full name.
+    mine, theirs = _full_name_keys(clues.names, entity.type), _full_name_keys(known.names, entity.type)
+    return not (mine and theirs) or not mine.isdisjoint(theirs)
+
+
+def _types_fit(kind: str | None, known: KnownEntity) -> bool:
+    if known.type == NOT_A_PERSON:
+        return kind != "person"
+    return (known.type is None and known.users) or names.types_agree(kind, known.type)
+
+
+def _has_another_id(entity: Entity, known: KnownEntity) -> bool:
+    return bool(known.given_ids - {entity.id, *known.names})
+
+
+def _full_name_keys(all_names: Iterable[str], kind: str | None) -> set[str]:
+    return {names.key(name, kind) for name in all_names if not names.is_acronym(name)}

@@ -1,0 +1,130 @@
+"""Fetch kgupdate's own records from the store, many at a time."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from itertools import islice
+from typing import Any, cast
+
+from pyoxigraph import Literal, NamedNode
+
+from kgupdate.errors import StoreError
+from kgupdate.graph.model import Head, KnownDocument, State, Status
+from kgupdate.graph.vocabulary import FORMAT_VERSION, KG, PUBLISHED, RDF, XSD
+from kgupdate.novelty.claims import Claim
+from kgupdate.novelty.values import Value
+from kgupdate.ontology import local_name, relation_named
+from kgupdate.records import Source
+from kgupdate.stores.base import Row, Store
+from kgupdate.stores.sparql import Fragment, Term, fill, terms
+
+_TERMS_PER_QUERY = 20_000
+
+
+class Record:
+    """The properties of one subject."""
+
+    __slots__ = ("values",)
+
+    def __init__(self) -> None:
+        self.values: dict[NamedNode, list[Any]] = {}
+
+    def term(self, predicate: NamedNode) -> Any:
+        return self.values[predicate][0] if predicate in self.values else None
+
+    def all(self, predicate: NamedNode) -> list[str]:
+        return sorted(term.value for term in self.values.get(predicate, ()))
+
+    def get(self, predicate: NamedNode) -> str | None:
+        return self[predicate] if predicate in self.values else None
+
+    def __getitem__(self, predicate: NamedNode) -> str:
+        if predicate not in self.values:
+            raise StoreError(f"a record in the store lacks {predicate}; `kgupdate validate` shows which")
+        return str(self.values[predicate][0].value)
+
+    def flag(self, predicate: NamedNode) -> bool:
+        return self.get(predicate) in ("true", "1")
+
+
+def nodes(iris: Iterable[str]) -> list[NamedNode]:
+    return [NamedNode(iri) for iri in iris]
+
+
+def select_for(
+    store: Store, query: str, placeholder: str, items: Iterable[Term], **others: Term | Fragment
+) -> list[Row]:
+    """Run a query for many terms at once. No terms, no request."""
+    rows, remaining = [], iter(dict.fromkeys(items))
+    while chunk := list(islice(remaining, _TERMS_PER_QUERY)):
+        rows += store.select(fill(query, **{placeholder: terms(chunk)}, **others))
+    return rows
+
+
+def read_head(store: Store) -> Head | None:
+    rows = store.select(fill("head"))
+    if not rows:
+        return None
+    if (version := max(int(row["format"].value) for row in rows)) > FORMAT_VERSION:
+        raise StoreError(f"the store {store.location} has format {version}, and needs a later kgupdate")
+    if len(rows) > 1 or "revision" not in rows[0]:
+        raise StoreError(f"the record of the store {store.location} is damaged: it must have exactly one revision")
+    return Head(rows[0]["base"].value, int(rows[0]["revision"].value), int(rows[0]["arrivals"].value))
+
+
+def fetch_records(store: Store, iris: Iterable[str]) -> dict[str, Record]:
+    records: dict[str, Record] = defaultdict(Record)
+    for row in select_for(store, "records", "subjects", nodes(iris)):
+        records[row["s"].value].values.setdefault(row["p"], []).append(row["o"])
+    return dict(sorted(records.items()))
+
+
+def pointing_at(store: Store, predicate: NamedNode, iris: Iterable[str]) -> list[str]:
+    rows = select_for(store, "pointing-at", "objects", nodes(iris), property=predicate)
+    return sorted({row["s"].value for row in rows})
+
+
+def fetch_referrers(store: Store, predicate: NamedNode, iris: Iterable[str]) -> dict[str, Record]:
+    return fetch_records(store, pointing_at(store, predicate, iris))
+
+
+def facts_about(store: Store, entities: Iterable[str]) -> set[str]:
+    return {row["fact"].value for row in select_for(store, "facts-about", "entities", nodes(entities))}
+
+
+def fetch_documents(store: Store, ids: Iterable[str]) -> list[KnownDocument]:
+    documents: dict[str, KnownDocument] = {}
+    for row in select_for(store, "documents", "ids", map(Literal, ids)):
+        said = {name: term.value for name, term in row.items()}
+        source = Source(said["id"], version=said.get("version"))
+        document = documents.setdefault(said["document"], KnownDocument(said["document"], source))
+        document.fingerprints.update(filter(None, [said.get("fingerprint")]))
+        document.successor = said.get("successor")
+        document.recorded, document.published = "records" in row, row.get("records") == PUBLISHED
+    return [documents[iri] for iri in sorted(documents)]
+
+
+def value_of(term: Any, label: str | None = None) -> Value:
+    if isinstance(term, NamedNode):
+        return Value(label or term.value, term.value)
+    is_date = term.datatype in (XSD.date, XSD.gYearMonth, XSD.gYear)
+    return Value(label or term.value, date=term.value if is_date else None)
+
+
+def state_of(record: Record) -> State:
+    """A fact's stored state, without its periods."""
+    qualifier = record.term(KG.qualifier)
+    claim = Claim(
+        Value(record[KG.subjectLabel], record[RDF.subject]),
+        relation_named(local_name(record[RDF.predicate])),
+        value_of(record.term(RDF.object), record[KG.valueLabel]),
+        None if qualifier is None else value_of(qualifier, record.get(KG.qualifierLabel)),
+    )
+    return State(
+        claim=claim,
+        status=cast(Status, record[KG.status]),
+        confidence=float(record[KG.confidence]),
+        in_force=record.flag(KG.inForce),
+        arrival=int(record[KG.arrival]),
+        reason=record.get(KG.reason),
+        in_users_data=record.flag(KG.inUsersData),
+    )

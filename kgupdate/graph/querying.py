@@ -1,0 +1,40 @@
+"""Run a user's query: one of `queries/`, a file, or SPARQL text."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+
+from pyoxigraph import Literal
+
+from kgupdate.dates import parse_date
+from kgupdate.errors import InputError, QueryError
+from kgupdate.graph.vocabulary import PREFIXES, as_iri
+from kgupdate.resources import bundled
+from kgupdate.sources import files
+from kgupdate.stores.sparql import bind, query_form
+
+_UPDATES = {"INSERT", "DELETE", "LOAD", "CLEAR", "DROP", "CREATE", "ADD", "MOVE", "COPY", "WITH"}
+_QUERIES = {"SELECT", "ASK", "CONSTRUCT", "DESCRIBE"}
+
+
+def named_queries() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(bundled("queries").glob("*.rq"))}
+
+
+def prepare(query: str, parameters: Mapping[str, str]) -> str:
+    text = _text_of(query)
+    if query_form(text) in _UPDATES:
+        raise QueryError("that is an update, and `query` only reads; `kgupdate load` adds triples")
+    values = {name: parse_date(value) if name == "since" else value for name, value in parameters.items()}
+    text = bind(text, {name: as_iri(value) or Literal(value) for name, value in values.items()})
+    # On the first line, so that errors keep their line numbers. The query's own prefixes come later, and win.
+    return "".join(f"PREFIX {prefix}: <{ns.iri}> " for prefix, ns in PREFIXES.items() if f"{prefix}:" in text) + text
+
+
+def _text_of(query: str) -> str:
+    if "{" in query or (query_form(query) in _QUERIES | _UPDATES and re.search(r"[<?*]", query)):
+        return query
+    path = query if query == files.STDIN or Path(query).is_file() else named_queries().get(query.removesuffix(".rq"))
+    if path is None:
+        raise InputError(f"{query!r} is no SPARQL, file or named query; the names are {', '.join(named_queries())}")
+    return files.read_text(path)

@@ -1,0 +1,144 @@
+"""Read the user's own triples: their entities' labels and classes, and their facts in our vocabulary."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cache, cached_property
+from typing import Any, NamedTuple
+
+from pyoxigraph import Literal, NamedNode
+
+from kgupdate.dates import resolve
+from kgupdate.entities.countries import country_named
+from kgupdate.graph.lookup import nodes, select_for
+from kgupdate.graph.minting import Minter
+from kgupdate.graph.model import KnownEntity
+from kgupdate.graph.vocabulary import FOAF, INTERNAL, KG, OWL, PUBLISHED, RDF, RDFS, SCHEMA, SKOS, UNPUBLISHED, XSD
+from kgupdate.novelty.claims import Claim
+from kgupdate.novelty.values import Value
+from kgupdate.ontology import Relation, target_relations
+from kgupdate.resources import bundled
+from kgupdate.stores.base import Store
+from kgupdate.stores.sparql import Term, terms
+
+_OLD_SCHEMA = "http://schema.org/"
+_LABELS = [RDFS.label, SKOS.prefLabel, SCHEMA.name, NamedNode(_OLD_SCHEMA + "name"), FOAF.name]
+_LABELS += [SKOS.altLabel, SCHEMA.alternateName, NamedNode(_OLD_SCHEMA + "alternateName")]
+_INSTANCE_OF = NamedNode("http://www.wikidata.org/prop/direct/P31")
+_LANGUAGES = ("en", None, "mul", "en-gb", "en-us")
+_LEGAL_FORM = re.compile(r",? (Inc|Corp|Corporation|Co|Company|Ltd|Limited|plc|PLC|LLC)\.?$")
+_LEGAL_FORMS = ("", " Inc.", " Inc", ", Inc.", " Corporation", " Corp.", " Corp", " Ltd", " Ltd.", " Limited", " plc")
+
+NOT_A_PERSON = "not a person"
+"""The type of a Wikidata item whose class we don't know. Every person there has one class, which we do."""
+
+
+class Triple(NamedTuple):
+    subject: str
+    predicate: NamedNode
+    value: Any
+    graph: NamedNode | None
+    """One of our graphs, or None if the triple is the user's."""
+
+
+@cache
+def _kind_of_class() -> dict[str, str]:
+    rows = (line.split("\t") for line in (bundled("ontology") / "classes.tsv").read_text("utf-8").splitlines()[1:])
+    return {name: kind for kind, names in rows for name in names.split("|")}
+
+
+def spellings(name: str, kind: str | None) -> list[str]:
+    """The labels under which a store may hold a name. Asking for each uses the index, where a scan would not."""
+    found = [name, name.title()] if (name.isupper() and " " in name) or name.islower() else [name]
+    if kind not in ("person", "place"):
+        core = _LEGAL_FORM.sub("", found[-1]).removeprefix("The ")
+        found += [f"The {core}", *(core + form for form in _LEGAL_FORMS)]
+    return list(dict.fromkeys(form.replace(a, b) for form in found for a, b in ("'\u2019", "\u2019'")))
+
+
+class UsersData:
+    def __init__(self, store: Store, minter: Minter) -> None:
+        self._store, self._minter = store, minter
+
+    def labelled(self, labels: Iterable[str]) -> list[tuple[str, str]]:
+        """Each label, with the IRI of something of the user's that bears it."""
+        literals = (Literal(label, language=language) for label in labels for language in _LANGUAGES)
+        triples = self._triples("triples-with-value", "values", literals, _LABELS)
+        return sorted({(triple.value.value, triple.subject) for triple in triples if triple.graph is None})
+
+    def describe(self, iris: Iterable[str]) -> dict[str, KnownEntity]:
+        """What our records and the user's triples together say about who these are."""
+        about: dict[str, list[Triple]] = defaultdict(list)
+        for triple in self._triples(
+            "triples-of", "subjects", nodes(iris), [*_LABELS, RDF.type, _INSTANCE_OF, KG.givenId]
+        ):
+            about[triple.subject].append(triple)
+        return {iri: _entity(iri, triples) for iri, triples in about.items()}
+
+    def claims(self, subjects: Iterable[str]) -> list[Claim]:
+        triples = self._triples("triples-of", "subjects", nodes(subjects), list(self._relations))
+        triples = sorted((triple for triple in triples if triple.graph is None), key=str)
+        ends = {t.subject for t in triples} | {t.value.value for t in triples if isinstance(t.value, NamedNode)}
+        described = self.describe(ends)
+
+        def thing(iri: str) -> Value:
+            return described.get(iri, KnownEntity(iri)).value
+
+        claims = []
+        for subject, predicate, term, _ in triples:
+            relation = self._relations[predicate]
+            value = thing(term.value) if isinstance(term, NamedNode) else _literal_value(term, relation)
+            claims.append(Claim.stated(thing(subject), relation, value))
+        return claims
+
+    @cached_property
+    def _relations(self) -> dict[NamedNode, Relation]:
+        """Our properties, and those that the user declares equal to them or narrower."""
+        relations = {KG[name]: relation for name, relation in target_relations().items()}
+        newest = dict(relations)
+        while newest:
+            links = self._triples("triples-with-value", "values", newest, [RDFS.subPropertyOf, OWL.equivalentProperty])
+            newest = {NamedNode(t.subject): relations[t.value] for t in links if NamedNode(t.subject) not in relations}
+            relations |= newest
+        return relations
+
+    def _triples(
+        self, query: str, placeholder: str, items: Iterable[Term], predicates: Sequence[NamedNode]
+    ) -> list[Triple]:
+        ours, theirs, in_default = set(), set(), set()
+        for row in select_for(self._store, query, placeholder, items, predicates=terms(predicates, ", ")):
+            if not isinstance(row["s"], NamedNode) or not isinstance(row["o"], NamedNode | Literal):
+                continue
+            graph, triple = row.get("g"), Triple(row["s"].value, row["p"], row["o"], None)
+            if graph is None:
+                in_default.add(triple)
+            elif graph in (PUBLISHED, UNPUBLISHED, INTERNAL) or self._minter.is_fact(graph.value):
+                ours.add(triple._replace(graph=graph))
+            else:
+                theirs.add(triple)
+        # A server may show the union of all graphs, ours included, as its default graph.
+        return [*ours, *theirs | (in_default - {triple._replace(graph=None) for triple in ours})]
+
+
+def _entity(iri: str, triples: list[Triple]) -> KnownEntity:
+    labels = [t for t in triples if t.predicate in _LABELS and getattr(t.value, "language", "") in _LANGUAGES]
+    labels.sort(key=lambda t: (_LABELS.index(t.predicate), _LANGUAGES.index(t.value.language), t.value.value))
+    classes = [t for t in triples if t.predicate in (RDF.type, _INSTANCE_OF)]
+    kinds = {_kind_of_class().get(re.split("[#/:]", t.value.value)[-1].lower()) for t in classes}
+    fallback = NOT_A_PERSON if any(t.predicate == _INSTANCE_OF for t in classes) else None
+    return KnownEntity(
+        iri=iri,
+        type=next((kind for kind in _kind_of_class().values() if kind in kinds), fallback),
+        names=list(dict.fromkeys(t.value.value for t in labels)),
+        given_ids={t.value.value for t in triples if t.predicate == KG.givenId},
+        users=any(t.graph is None for t in triples),
+        recorded=any(t.graph is not None for t in labels),
+        published=any(t.graph == PUBLISHED for t in labels),
+    )
+
+
+def _literal_value(term: Literal, relation: Relation) -> Value:
+    if relation.kind == "date":
+        year_only = term.datatype == XSD.gYear
+        return Value(term.value, date=resolve(re.sub(r"^\+|Z$", "", term.value)[: 4 if year_only else None], None))
+    return Value((relation.kind == "place" and country_named(term.value)) or term.value)

@@ -1,0 +1,114 @@
+"""The one place that writes facts: decide a batch, commit it whole, and start over if another writer came first."""
+
+import random
+import secrets
+import time
+from collections.abc import Callable, Iterable, Iterator
+from datetime import UTC, datetime
+from typing import TypeVar
+
+from pyoxigraph import NamedNode
+
+from kgupdate import __version__
+from kgupdate.errors import InputError, StoreError
+from kgupdate.graph import quads
+from kgupdate.graph.batch import Batch
+from kgupdate.graph.lookup import read_head
+from kgupdate.graph.memory import Memory
+from kgupdate.graph.minting import DEFAULT_BASE, checked_base
+from kgupdate.graph.model import Head
+from kgupdate.graph.transaction import Transaction
+from kgupdate.records import Reading
+from kgupdate.stores.base import Store
+from kgupdate.stores.sparql import fill
+
+T = TypeVar("T")
+
+_BATCH_MENTIONS = 500
+_BATCH_DOCUMENTS = 1_000
+_BATCH_SECONDS = 30
+_MEMORY_LIMIT = 150_000
+"""Records. At about 2 kB each, this bounds a run's memory whatever the size of its input."""
+_ATTEMPTS = 50
+
+
+def _now() -> str:
+    return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
+def batches(readings: Iterable[Reading]) -> Iterator[list[Reading]]:
+    """A new version of a document goes into a later batch than the one that it replaces."""
+    batch: list[Reading] = []
+    versions: dict[str, str | None] = {}
+    mentions, opened = 0, time.monotonic()
+    for reading in readings:
+        source = reading.source
+        replaces = versions.get(source.id, source.version) != source.version
+        full = (
+            mentions >= _BATCH_MENTIONS or len(batch) >= _BATCH_DOCUMENTS or time.monotonic() - opened > _BATCH_SECONDS
+        )
+        if batch and (replaces or full):
+            yield batch
+            batch, versions, mentions, opened = [], {}, 0, time.monotonic()
+        batch.append(reading)
+        versions[source.id] = source.version
+        mentions += len(reading.mentions)
+    if batch:
+        yield batch
+
+
+class Writer:
+    """One run. `run` is its IRI, once it has written anything."""
+
+    def __init__(self, store: Store, base: str | None = None) -> None:
+        self._store, self._base = store, checked_base(base) if base else None
+        self._started = _now()
+        self._memory: Memory | None = Memory(store, self._read_head())
+        self.run: str | None = None
+
+    def commit(self, decide: Callable[[Batch], T]) -> tuple[T, Batch]:
+        for attempt in range(_ATTEMPTS):
+            head, memory, self._memory = self._read_head(), self._memory, None
+            if memory is None or memory.head != head or len(memory) > _MEMORY_LIMIT:
+                memory = Memory(self._store, head)
+            batch = Batch(memory, _now())
+            try:
+                result = decide(batch)
+            except (KeyError, StoreError):
+                # Reads that straddle another writer's commit need not fit together.
+                if self._read_head() == head:
+                    raise
+                continue
+            if not batch.pending or self._write(batch):
+                return result, batch
+            time.sleep(random.uniform(0, min(attempt + 1, 10) / 10))
+        raise StoreError(f"other writers keep changing {self._store.location}; all finished batches are kept")
+
+    def _read_head(self) -> Head:
+        head = read_head(self._store) or Head(self._base or DEFAULT_BASE)
+        if self._base not in (None, head.base):
+            raise InputError(f"the store's IRIs are minted under {head.base}, and never move; leave --base out")
+        return head
+
+    def _write(self, batch: Batch) -> bool:
+        memory, minter = batch.memory, batch.memory.minter
+        head = Head(memory.head.base, memory.head.revision + 1, batch.arrivals)
+        run, revision = self.run or minter.numbered("run", head.revision), minter.numbered("revision", head.revision)
+        token, agent = secrets.token_hex(12), f"kgupdate {__version__}"
+        bookkeeping = [
+            *quads.head(head),
+            *quads.revision(revision, run, batch.now, token, batch.pending.changes),
+            *(() if self.run else quads.run(run, minter.agent(agent), agent, self._started)),
+        ]
+        transaction = Transaction(batch)
+        self._store.update(transaction.update(run, bookkeeping))
+
+        # An update doesn't say whether its guard held, but the revision's token does.
+        written = self._store.select(fill("revision-token", revision=NamedNode(revision)))
+        if not written and self._read_head() == memory.head:
+            raise StoreError(f"{self._store.location} took an update and doesn't show it; check --update-url")
+        if [row["token"].value for row in written] != [token]:
+            return False
+        self.run, memory.head = run, head
+        self._memory = None if transaction.tidies else memory
+        return True

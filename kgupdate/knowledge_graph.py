@@ -1,0 +1,168 @@
+"""The Python interface: the verbs of the command line, on one store."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from datetime import date
+from functools import partial
+from os import PathLike
+from typing import TYPE_CHECKING, Any, Self
+
+from kgupdate.dates import parse_date
+from kgupdate.errors import ErrorLog, InputError, NotFoundError
+from kgupdate.graph import loading, querying, views
+from kgupdate.graph.batch import Batch, Outcome, was_read
+from kgupdate.graph.lookup import fetch_documents
+from kgupdate.graph.model import KnownDocument
+from kgupdate.graph.vocabulary import as_iri
+from kgupdate.graph.writer import Writer, batches
+from kgupdate.records import Document, Reading, Source
+from kgupdate.sources.documents import DocumentSources, read_documents, take
+from kgupdate.sources.files import FilePath
+from kgupdate.sources.mentions import MentionSources, read_mentions
+from kgupdate.sources.tracked import Tracked
+from kgupdate.stores import open_store
+from kgupdate.stores.base import QueryResult
+
+if TYPE_CHECKING:
+    from kgupdate.extract.extractor import Extractor
+    from kgupdate.graph.validation import Problem
+
+_CHECKED_CHARACTERS = 1_000_000
+
+
+@dataclass(slots=True)
+class Summary(ErrorLog):
+    """What a run has done so far."""
+
+    documents: int = 0
+    already_read: int = 0
+    verdicts: Counter[str] = field(default_factory=Counter)
+    """Mentions, by verdict."""
+    changes: Counter[str] = field(default_factory=Counter)
+    """Changes to facts, by kind."""
+    run: str | None = None
+
+
+OnBatch = Callable[[list[Outcome], Summary], None]
+
+
+class KnowledgeGraph:
+    """`store` is a folder, or the URL of a SPARQL endpoint. `base` is where a new store mints its IRIs.
+
+    An endpoint also takes `update_url`, `user`, `password`, `token`, `timeout` and `retries`.
+    """
+
+    def __init__(
+        self, store: FilePath = "kg", *, base: str | None = None, create: bool = True, **connection: Any
+    ) -> None:
+        self.store = open_store(store, create=create, **connection)
+        self._base = base
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.store.close()
+
+    def run(
+        self,
+        sources: DocumentSources,
+        *,
+        track: Tracked | None = None,
+        extractor: "Extractor | None" = None,
+        workers: int = 1,
+        on_batch: OnBatch | None = None,
+    ) -> Summary:
+        """Read documents, and record the facts in them. `on_batch` gets each batch's outcomes once it is stored.
+
+        With more than one worker, a script must keep its work under `if __name__ == "__main__"`.
+        """
+        from kgupdate.extract.extractor import Extractor
+        from kgupdate.extract.parallel import read_all
+
+        if extractor and track is not None:
+            raise InputError("give `track` to the extractor, or leave `extractor` out")
+        extractor, summary, writer = extractor or Extractor(track=track), Summary(), Writer(self.store, self._base)
+        documents = read_documents(sources, summary.report)
+        unread = self._unread(documents, extractor, summary, on_batch)
+        readings = read_all(extractor, unread, workers)
+        return _record(readings, writer, summary, on_batch)
+
+    def add(self, mentions: MentionSources, *, on_batch: OnBatch | None = None) -> Summary:
+        """Record mentions from any extractor: a file of mention lines, dicts like them, or `Mention`s."""
+        summary = Summary()
+        return _record(read_mentions(mentions, summary.report), Writer(self.store, self._base), summary, on_batch)
+
+    def retract(self, document: str) -> Summary:
+        """Leave the graph as if the document with this id had never been read."""
+        writer = Writer(self.store, self._base)
+        found, batch = writer.commit(lambda batch: batch.retract(document))
+        if not found:
+            raise NotFoundError(f"the store has read no document with the id {document!r}")
+        return Summary(changes=Counter(change.kind for change in batch.pending.changes), run=writer.run)
+
+    def load(
+        self, *files: FilePath, graph: str | None = None, on_progress: Callable[[int], None] = lambda count: None
+    ) -> int:
+        """Put RDF files into the store, and return the number of triples."""
+        if graph and as_iri(graph) is None:
+            raise InputError(f"the graph {graph!r} is not an absolute IRI")
+        return loading.load(self.store, files, as_iri(graph or ""), on_progress)
+
+    def query(self, query: str | PathLike[str], parameters: Mapping[str, str] | None = None) -> QueryResult:
+        """Run a query from `queries/` by name, a file, or SPARQL text. The result is pyoxigraph's."""
+        return self.store.query(querying.prepare(str(query), parameters or {}))
+
+    def facts(self, entity: str) -> list[views.FactView]:
+        """What is known about an entity, given by name, id or IRI."""
+        return views.facts_of(self.store, entity)
+
+    def changes(
+        self, *, since: str | date | None = None, run: str | None = None, limit: int | None = None
+    ) -> list[views.Change]:
+        """What the last run changed, or another `run`, or all runs `since` a day (UTC)."""
+        return views.changes(self.store, since=parse_date(str(since)) if since else None, run=run, limit=limit)
+
+    def why(self, fact: str) -> views.Explanation:
+        """A fact with its periods and all its evidence."""
+        return views.explain(self.store, fact)
+
+    def validate(self, on_progress: Callable[[int, int], None] = lambda done, total: None) -> "list[Problem]":
+        """What is wrong with kgupdate's records. The user's own triples are not judged."""
+        from kgupdate.graph.validation import validate
+
+        return validate(self.store, on_progress)
+
+    def _unread(
+        self, documents: Iterator[Document], extractor: "Extractor", summary: Summary, on_batch: OnBatch | None
+    ) -> Iterator[Document]:
+        while group := take(documents, _CHECKED_CHARACTERS):
+            known: dict[str, list[KnownDocument]] = {document.id: [] for document in group}
+            for version in fetch_documents(self.store, known):
+                known[version.source.id].append(version)
+            for document in group:
+                source = Source(document.id, version=document.version)
+                if was_read(source, extractor.fingerprint(document), known[document.id]):
+                    summary.already_read += 1
+                else:
+                    yield document
+            if on_batch:
+                on_batch([], summary)
+
+
+def _record(readings: Iterable[Reading], writer: Writer, summary: Summary, on_batch: OnBatch | None) -> Summary:
+    for group in batches(readings):
+        results, batch = writer.commit(partial(Batch.add, readings=group))
+        outcomes = [outcome for result in results for outcome in result or ()]
+        summary.already_read += results.count(None)
+        summary.documents += len(results) - results.count(None)
+        summary.verdicts.update(outcome.verdict for outcome in outcomes)
+        summary.changes.update(change.kind for change in batch.pending.changes)
+        summary.run = writer.run
+        if on_batch:
+            on_batch(outcomes, summary)
+    return summary

@@ -1,0 +1,84 @@
+"""Find what qualifies a mention: the organisation of a title, the role of a top member, the year of an award."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+
+from kgupdate.novelty.phrases import is_office, names_jurisdiction, names_role
+from kgupdate.ontology import relation_named
+from kgupdate.records import Entity, Mention
+
+_ADJECTIVES = r"(?:(?:new|former|then|current|outgoing|incoming|acting|interim|longtime|first|next)[ -])*"
+_OTHER_TITLE = r"(?:[\w-]+ ){0,2}[\w-]+"
+_EMPLOYER_THEN_TITLE = rf"(?:['\u2019]s?)? {_ADJECTIVES}(?:{_OTHER_TITLE}(?:,| and) )?"
+_TITLE_THEN_EMPLOYER = rf"(?:(?:,| and) {_OTHER_TITLE})? (?:of|at|for|with) (?:the )?(?:(?!and )[a-z-]+ ){{0,3}}"
+_YEAR = r"((?:1[89]|20)\d\d)\b"
+
+
+def find_qualifiers(mentions: Sequence[Mention]) -> list[Entity | str | None]:
+    """One for each of a document's mentions."""
+    stated: dict[tuple[str, str], list[Mention]] = defaultdict(list)
+    for mention in mentions:
+        stated[mention.subject.name, mention.relation].append(mention)
+
+    def qualifier(mention: Mention) -> Entity | str | None:
+        relation = relation_named(mention.relation)
+        if relation.qualified_by_year:
+            return _year(mention)
+        if relation.qualified_by is None:
+            return None
+        if mention.object is None:
+            titles = stated[mention.subject.name, mention.relation]
+            return _employer(mention, stated[mention.subject.name, relation.qualified_by], sole_title=len(titles) == 1)
+        roles = [
+            title
+            for title in stated[mention.object.name, relation.qualified_by]
+            if title.ended == mention.ended and names_role(title.value) and _is(qualifier(title), mention.subject)
+        ]
+        return roles[0].value if roles else None
+
+    return [qualifier(mention) for mention in mentions]
+
+
+def _employer(title: Mention, employments: Sequence[Mention], *, sole_title: bool) -> Entity | None:
+    """The employer that the title's own sentence ties it to: "Acme's new CEO", "CEO of Acme"."""
+    before, after = _around(title)
+    employers = {employment.object: employment for employment in employments if employment.object}
+    for employer in employers:
+        name = "(?i:" + "|".join(map(re.escape, employer.names)) + ")"
+        if re.match(rf"{_TITLE_THEN_EMPLOYER}{name}(?!\w)", after) or re.search(
+            rf"\b{name}{_EMPLOYER_THEN_TITLE}$", before
+        ):
+            return employer
+    # "Acme has named Jane Doe chief executive" leaves no doubt either.
+    if sole_title and len(employers) == 1 and is_office(title.value) and not names_jurisdiction(title.value):
+        [(employer, employment)] = employers.items()
+        plain = not re.search(r" (of|for|to) ", title.value) and not title.value.istitle()
+        if plain and employment.ended == title.ended and any(name in before + after for name in employer.names):
+            return employer
+    return None
+
+
+def _year(mention: Mention) -> str | None:
+    before, after = _around(mention)
+    found = (
+        re.search(rf"\b{_YEAR}", mention.value)
+        or re.search(rf"\b{_YEAR} $", before)
+        or re.match(rf"(?: (?:in|for|of)(?: [A-Z][a-z]+)? |,? \(?){_YEAR}", after)
+        or (re.match(rf"In (?:[A-Z][a-z]+ )?{_YEAR}", before) if len(re.findall(_YEAR, before + after)) == 1 else None)
+    )
+    return found[1] if found else None
+
+
+def _around(mention: Mention) -> tuple[str, str]:
+    """The sentence before and after the value."""
+    sentence = mention.sentence or ""
+    if mention.start is not None and mention.sentence_start is not None:
+        start = mention.start - mention.sentence_start
+    elif (start := sentence.find(mention.value)) < 0:
+        return "", ""
+    return sentence[:start], sentence[start + len(mention.value) :]
+
+
+def _is(qualifier: Entity | str | None, entity: Entity) -> bool:
+    return isinstance(qualifier, Entity) and qualifier.name == entity.name

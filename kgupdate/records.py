@@ -1,0 +1,95 @@
+"""The immutable records that pass between reading, extracting and deciding."""
+
+from dataclasses import dataclass
+from hashlib import blake2b
+from typing import Literal
+
+ENTITY_TYPES = ("person", "organization", "facility")
+
+Scope = Literal["found", "document", "global"]
+"""Where an entity's id holds: nowhere (we made it up), in one document, or in all."""
+
+
+def digest(*parts: object) -> str:
+    """A short, stable hash. IRIs are made of it, so it must never change."""
+    joined = "\x1f".join("" if part is None else str(part) for part in parts)
+    return blake2b(joined.encode(errors="surrogatepass"), digest_size=8).hexdigest()
+
+
+@dataclass(frozen=True, slots=True)
+class Entity:
+    """Someone or something under the names that a text, or a user, gives it. The fullest name comes first."""
+
+    id: str
+    type: str | None
+    names: tuple[str, ...]
+    scope: Scope = "document"
+
+    @property
+    def name(self) -> str:
+        return self.names[0]
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """A text to read. `date` is ISO 8601; `entities`, if given, says whom to extract facts about."""
+
+    id: str
+    text: str
+    title: str | None = None
+    date: str | None = None
+    url: str | None = None
+    entities: tuple[Entity, ...] | None = None
+
+    @property
+    def content(self) -> str:
+        """The text that offsets count in."""
+        return f"{self.title}\n{self.text}" if self.title else self.text
+
+    @property
+    def version(self) -> str:
+        return digest(self.content, self.date)
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """What is kept of a document."""
+
+    id: str
+    title: str | None = None
+    date: str | None = None
+    url: str | None = None
+    version: str | None = None
+    country: str | None = None
+    """The country that the story is about, if it is about one. It tells which "Senate" is meant."""
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    """One statement of a fact in one document. Offsets count code points in the document's content."""
+
+    source: Source
+    subject: Entity
+    relation: str
+    value: str
+    object: Entity | None = None
+    """The value, where it is a person, organisation or facility."""
+    date: str | None = None
+    ended: bool = False
+    confidence: float = 1.0
+    start: int | None = None
+    end: int | None = None
+    sentence: str | None = None
+    sentence_start: int | None = None
+    model: str | None = None
+    id: str | int | None = None
+    """The caller's own id for this mention."""
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """All that was found in a document. With a fingerprint, the store remembers the document as read."""
+
+    source: Source
+    mentions: tuple[Mention, ...]
+    fingerprint: str | None = None

@@ -1,0 +1,99 @@
+"""Read the fields of a JSON record, and say what is wrong with one."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from kgupdate.dates import parse_date
+from kgupdate.errors import InputError
+from kgupdate.records import ENTITY_TYPES, Entity, Scope
+
+_LONE_SURROGATE = re.compile("[\ud800-\udfff]")
+_TYPE_SPELLINGS = {"organisation": "organization", "org": "organization", "company": "organization", "per": "person"}
+
+
+def storable(text: str) -> str:
+    """Half of an emoji, left by a careless cut, can't be stored. Its stand-in keeps the offsets."""
+    return _LONE_SURROGATE.sub("\ufffd", text)
+
+
+class Fields:
+    """Field names may come in any letter case. A null or blank field counts as absent."""
+
+    def __init__(self, record: Mapping[str, Any]) -> None:
+        self._values = {name.strip().lower(): value for name, value in record.items()} | dict(record)
+
+    def raw(self, name: str) -> Any:
+        value = self._values.get(name)
+        return None if isinstance(value, str) and not value.strip() else value
+
+    def has(self, name: str) -> bool:
+        return self._values.get(name) is not None
+
+    def text(self, name: str) -> str | None:
+        value = self.raw(name)
+        if isinstance(value, bool) or not isinstance(value, str | int | None):
+            raise self._wrong(name, "text")
+        return None if value is None else storable(str(value))
+
+    def word(self, name: str) -> str | None:
+        """Text without the spaces around it."""
+        return text.strip() if (text := self.text(name)) else None
+
+    def required(self, name: str) -> str:
+        if (text := self.word(name)) is None:
+            raise InputError(f"the field {name!r} is missing or empty")
+        return text
+
+    def texts(self, name: str) -> tuple[str, ...]:
+        value = self.raw(name) or []
+        items = [value] if isinstance(value, str) else value
+        if not isinstance(items, list | tuple) or not all(isinstance(item, str) for item in items):
+            raise self._wrong(name, "a list of names")
+        return tuple(dict.fromkeys(" ".join(storable(item).split()) for item in items if item.strip()))
+
+    def date(self, name: str) -> str | None:
+        return parse_date(text) if (text := self.word(name)) else None
+
+    def offset(self, name: str) -> int | None:
+        text = self.word(name)
+        if text is not None and not (text.isascii() and text.isdigit() and len(text) < 16):
+            raise self._wrong(name, "a whole number from 0")
+        return None if text is None else int(text)
+
+    def share(self, name: str, default: float) -> float:
+        try:
+            value = default if self.raw(name) is None else float(self.raw(name))
+        except (TypeError, ValueError, OverflowError):
+            value = -1
+        if not 0 <= value <= 1:
+            raise self._wrong(name, "a number from 0 to 1")
+        return value
+
+    def flag(self, name: str) -> bool:
+        written = str(self.raw(name)).strip().lower()
+        if written not in ("true", "yes", "1", "false", "no", "0", "none"):
+            raise self._wrong(name, "true or false")
+        return written in ("true", "yes", "1")
+
+    def records(self, name: str) -> list["Fields"]:
+        value = self.raw(name) or []
+        if not isinstance(value, list) or not all(isinstance(item, dict) for item in value):
+            raise self._wrong(name, "a list of objects")
+        return [Fields(item) for item in value]
+
+    def entity_type(self, name: str) -> str | None:
+        written = (self.word(name) or "").lower()
+        kind = _TYPE_SPELLINGS.get(written, written)
+        if kind and kind not in ENTITY_TYPES:
+            raise self._wrong(name, f"one of {', '.join(ENTITY_TYPES)}")
+        return kind or None
+
+    def as_entity(self, scope: Scope) -> Entity:
+        names = tuple(dict.fromkeys(self.texts("name") + self.texts("names")))
+        if not names:
+            raise InputError("an entity needs 'names'")
+        return Entity(self.word("id") or names[0], self.entity_type("type"), names, scope)
+
+    def _wrong(self, name: str, expected: str) -> InputError:
+        return InputError(f"the field {name!r} must be {expected}, not {repr(self.raw(name))[:60]}")

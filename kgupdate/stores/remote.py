@@ -1,0 +1,190 @@
+"""Any SPARQL 1.1 endpoint, with authentication, timeouts and retries."""
+
+import re
+import ssl
+import time
+import urllib.request
+from collections.abc import Sequence
+from http import HTTPStatus
+from http.client import HTTPException
+from socket import gaierror
+from typing import Any
+from urllib.error import HTTPError
+from urllib.parse import unquote, urlsplit
+
+from pyoxigraph import BlankNode, Quad, QueryResultsFormat, RdfFormat, parse, parse_query_results
+from SPARQLWrapper import POST, POSTDIRECTLY, SPARQLWrapper
+
+from kgupdate.errors import QueryError, StoreError
+from kgupdate.stores.base import QueryResult, Store
+from kgupdate.stores.sparql import fill, quad_blocks, query_form
+
+_PASSING_TROUBLE = {408, 429, 502, 503, 504}
+_FIRST_WAIT = 0.25
+_LONGEST_WAIT = 120
+_QUERY_SERVICE = re.compile(r"/(query|sparql)/?$")
+
+
+class _NoRedirects(urllib.request.HTTPRedirectHandler):
+    """urllib would follow a redirect with a GET and no body, and the update would be lost."""
+
+    def redirect_request(self, *_: Any, **__: Any) -> None:
+        return None
+
+
+class _Client(SPARQLWrapper):
+    """SPARQLWrapper's own sending installs a process-wide opener and rounds timeouts, so we bring an opener."""
+
+    def send(self, opener: urllib.request.OpenerDirector, timeout: float) -> tuple[str, bytes]:
+        with opener.open(self._createRequest(), timeout=timeout) as response:
+            return response.headers.get_content_type(), response.read()
+
+
+class RemoteStore(Store):
+    """`url` is a Fuseki dataset such as `http://localhost:3030/kg`, or any query endpoint."""
+
+    def __init__(
+        self,
+        url: str,
+        *,
+        update_url: str | None = None,
+        user: str | None = None,
+        password: str | None = None,
+        token: str | None = None,
+        timeout: float = 120,
+        retries: int = 4,
+    ) -> None:
+        self.location, in_url = _without_credentials(url)
+        self._update_url = _without_credentials(update_url)[0] if update_url else None
+        self._user, self._password = user or in_url[0], password or in_url[1]
+        self._token, self._timeout, self._retries = token, timeout, retries
+        if self._password and not self._user:
+            raise StoreError("there is a password but no user; give --user or set KGUPDATE_USER")
+        self._passwords = urllib.request.HTTPPasswordMgrWithPriorAuth()
+        if self._user:
+            urls = [self.location, *self._update_urls()]
+            self._passwords.add_password(None, urls, self._user, self._password or "")
+
+    def query(self, text: str) -> QueryResult:
+        gives_triples = query_form(text) in ("CONSTRUCT", "DESCRIBE")
+        accept = "application/n-triples, text/turtle;q=0.9" if gives_triples else "application/sparql-results+json"
+        media_type, body = self._request(self.location, text, "SELECT", accept)
+        try:
+            if gives_triples and (syntax := RdfFormat.from_media_type(media_type)):
+                return iter([quad.triple for quad in parse(body, syntax)])
+            if results := QueryResultsFormat.from_media_type(media_type):
+                return parse_query_results(body, results)
+        except SyntaxError:
+            pass
+        raise StoreError(f"{self.location} is not a SPARQL endpoint: it answered with {media_type}. Check --store")
+
+    def update(self, text: str) -> None:
+        self._update(text, self._retries)
+
+    def insert(self, quads: Sequence[Quad]) -> None:
+        # Blank nodes are new each time they are sent, so a request with any must not be repeated.
+        has_blanks = any(isinstance(term, BlankNode) for quad in quads for term in quad)
+        self._update(fill("insert", quads=quad_blocks(quads)), 0 if has_blanks else self._retries)
+
+    def close(self) -> None:
+        """Each request has its own connection, so nothing is left open."""
+
+    def _update_urls(self) -> list[str]:
+        """Fuseki and Oxigraph take updates beside the query service; others take them at the same URL."""
+        if self._update_url:
+            return [self._update_url]
+        return list(dict.fromkeys([_QUERY_SERVICE.sub("/update", self.location), self.location]))
+
+    def _update(self, text: str, retries: int) -> None:
+        *guesses, last = self._update_urls()
+        for url in guesses:
+            try:
+                self._request(url, text, "INSERT", "*/*", retries)
+            except _NoSuchEndpointError:
+                continue
+            self._update_url = url
+            return
+        self._request(last, text, "INSERT", "*/*", retries)
+
+    def _request(self, url: str, text: str, form: str, accept: str, retries: int | None = None) -> tuple[str, bytes]:
+        client = _Client(url, agent="kgupdate")
+        client.setMethod(POST)
+        client.setRequestMethod(POSTDIRECTLY)
+        client.setOnlyConneg(True)
+        client.addCustomHttpHeader("Accept", accept)
+        if self._token:
+            client.addCustomHttpHeader("Authorization", f"Bearer {self._token}")
+        # Not setQuery(), which guesses the form from any keyword, even one inside an IRI.
+        client.queryString, client.queryType = text, form
+        attempt = 0
+        while True:
+            try:
+                return client.send(self._opener(), self._timeout)
+            except (OSError, HTTPException, ValueError) as error:
+                wait = _wait_before_retry(error, attempt)
+                if wait is None or attempt == (self._retries if retries is None else retries):
+                    raise self._explain(error, url, writing=form == "INSERT") from None
+            time.sleep(wait)
+            attempt += 1
+
+    def _opener(self) -> urllib.request.OpenerDirector:
+        """The server's challenge picks basic or digest authentication. Fuseki's default is digest."""
+        schemes = (urllib.request.HTTPDigestAuthHandler, urllib.request.HTTPBasicAuthHandler) if self._user else ()
+        return urllib.request.build_opener(_NoRedirects, *(scheme(self._passwords) for scheme in schemes))
+
+    def _explain(self, error: Exception, url: str, *, writing: bool) -> StoreError:
+        if not isinstance(error, HTTPError):
+            cause = getattr(error, "reason", error)
+            if isinstance(cause, TimeoutError):
+                return StoreError(f"{url} did not answer within {self._timeout:g} seconds; see --timeout")
+            return StoreError(f"can't reach {url}: {getattr(cause, 'strerror', None) or cause}. Is the server running?")
+        if error.code in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN):
+            if self._user or self._token:
+                return StoreError(
+                    f"{url} refused the {'token' if self._token else 'user or password'} (HTTP {error.code})"
+                )
+            return StoreError(f"{url} needs a user and password: set KGUPDATE_USER and KGUPDATE_PASSWORD")
+        if error.headers and (target := error.headers.get("Location")):
+            return StoreError(f"{url} has moved to {target}; give that to --store")
+        detail = " ".join(error.read(300).decode(errors="replace").split())
+        if error.code in (HTTPStatus.NOT_FOUND, HTTPStatus.METHOD_NOT_ALLOWED) or "No endpoint" in detail:
+            hint = (
+                "takes no updates; see --update-url"
+                if writing
+                else "is not a SPARQL endpoint; check the dataset's name"
+            )
+            return _NoSuchEndpointError(f"{url} {hint} (HTTP {error.code})")
+        if error.code == HTTPStatus.BAD_REQUEST and not writing:
+            return QueryError(f"{url} refused the query: {detail}")
+        return StoreError(f"{url} failed with HTTP {error.code}: {detail or error.reason}")
+
+
+class _NoSuchEndpointError(StoreError):
+    pass
+
+
+def _without_credentials(url: str) -> tuple[str, tuple[str | None, str | None]]:
+    """Messages show the URL, so a password must not stay in it."""
+    try:
+        parts = urlsplit(url)
+        valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        valid = False
+    if not valid:
+        raise StoreError("the store's URL is not valid; it should look like http://localhost:3030/kg")
+    if parts.query or parts.fragment:
+        raise StoreError("give the store's URL without '?' or '#'; it should look like http://localhost:3030/kg")
+    bare = parts._replace(netloc=parts.netloc.rpartition("@")[2]).geturl()
+    return bare, (unquote(parts.username or "") or None, unquote(parts.password or "") or None)
+
+
+def _wait_before_retry(error: Exception, attempt: int) -> float | None:
+    """None where trying again can't help."""
+    backoff: float = _FIRST_WAIT * 2**attempt
+    if not isinstance(error, HTTPError):
+        lasting = isinstance(getattr(error, "reason", error), gaierror | ssl.SSLCertVerificationError | ValueError)
+        return None if lasting else backoff
+    if error.code not in _PASSING_TROUBLE:
+        return None
+    asked = error.headers.get("Retry-After", "")
+    return min(float(asked), _LONGEST_WAIT) if asked.isdigit() else backoff

@@ -1,0 +1,124 @@
+"""Score an extractor against labelled documents."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from kgupdate.entities.text import FILLERS, fold, singular
+from kgupdate.extract.extractor import Extractor
+from kgupdate.extract.parallel import read_all
+from kgupdate.ontology import relation_named
+from kgupdate.records import Mention
+from kgupdate.training.labels import LabelledDocument, LabelledFact
+
+_RANKS = frozenset({"vice", "deputy", "assistant", "under"})
+_BEFORE_HEAD_ENDS = re.compile(r"[,(]| (?:of|for|in|at|to|on|from) ")
+
+
+class Score(NamedTuple):
+    right: int
+    predicted: int
+    labelled: int
+
+    @property
+    def precision(self) -> float:
+        return self.right / self.predicted if self.predicted else 0.0
+
+    @property
+    def recall(self) -> float:
+        return self.right / self.labelled if self.labelled else 0.0
+
+    @property
+    def f1(self) -> float:
+        return 2 * self.right / (self.predicted + self.labelled) if self.right else 0.0
+
+
+class Judgement(NamedTuple):
+    mention: Mention
+    fact: LabelledFact | None
+    """The labelled fact that the mention states, or None if it is wrong."""
+
+
+@dataclass(frozen=True, slots=True)
+class Evaluation:
+    judgements: list[Judgement]
+    missed: list[tuple[LabelledDocument, LabelledFact]]
+
+    def score(self, relation: str | None = None, *, at_least: float = 0.0) -> Score:
+        """For one relation or all, counting the mentions with `at_least` that confidence."""
+        judged = [j for j in self.judgements if relation in (None, j.mention.relation)]
+        labelled = sum(j.fact is not None for j in judged) + sum(relation in (None, f.relation) for _, f in self.missed)
+        kept = [j for j in judged if j.mention.confidence >= at_least]
+        return Score(sum(j.fact is not None for j in kept), len(kept), labelled)
+
+    def by_relation(self) -> dict[str, Score]:
+        """The most frequent first."""
+        counts = Counter([j.mention.relation for j in self.judgements] + [fact.relation for _, fact in self.missed])
+        return {relation: self.score(relation) for relation, _ in counts.most_common()}
+
+    def ended(self) -> Score:
+        pairs = [(mention.ended, fact.ended) for mention, fact in self.judgements if fact]
+        return Score(sum(a and b for a, b in pairs), sum(a for a, _ in pairs), sum(b for _, b in pairs))
+
+    def date_accuracy(self) -> float | None:
+        right = [mention.date == fact.date for mention, fact in self.judgements if fact and fact.date]
+        return sum(right) / len(right) if right else None
+
+
+def score_extractor(
+    extractor: Extractor,
+    documents: Sequence[LabelledDocument],
+    *,
+    find_entities: bool = False,
+    workers: int = 1,
+    on_document: Callable[[int, int], None] = lambda done, total: None,
+) -> Evaluation:
+    texts = (replace(d.document, entities=None) if find_entities else d.document for d in documents)
+    evaluation = Evaluation([], [])
+    for done, (labelled, reading) in enumerate(zip(documents, read_all(extractor, texts, workers), strict=True), 1):
+        judgements = list(judge(labelled, reading.mentions))
+        found = {judgement.fact for judgement in judgements}
+        evaluation.judgements.extend(judgements)
+        evaluation.missed.extend((labelled, fact) for fact in labelled.facts if fact not in found)
+        on_document(done, len(documents))
+    return evaluation
+
+
+def judge(labelled: LabelledDocument, mentions: Iterable[Mention]) -> Iterator[Judgement]:
+    """Match each mention to a labelled fact. A repeat is neither right nor wrong, and is left out."""
+    facts: dict[tuple[str, str], list[LabelledFact]] = defaultdict(list)
+    for fact in labelled.facts:
+        facts[fact.subject, fact.relation].append(fact)
+    entities = {entity.id: entity.names for entity in labelled.document.entities or ()}
+    seen: set[object] = set()
+    for mention in sorted(mentions, key=lambda mention: -mention.confidence):
+        subject = mention.subject.id
+        if subject not in entities:
+            likeness = {id_: _likeness(mention.subject.name, names, is_name=True) for id_, names in entities.items()}
+            subject = max(likeness, key=likeness.__getitem__) if any(likeness.values()) else subject
+        is_name = relation_named(mention.relation).kind == "entity"
+        fits = {f: _likeness(mention.value, f.forms, is_name=is_name) for f in facts[subject, mention.relation]}
+        match = max(fits, key=fits.__getitem__) if any(fits.values()) else None
+        identity = match or (subject, mention.relation, mention.value.casefold())
+        if identity not in seen and (labelled.judged is None or mention.relation in labelled.judged):
+            seen.add(identity)
+            yield Judgement(mention, match)
+
+
+def _content(phrase: str) -> set[str]:
+    return {singular(word) for word in fold(phrase)} - FILLERS
+
+
+def _likeness(value: str, forms: Iterable[str], *, is_name: bool) -> float:
+    """The Dice overlap with the closest form. A name must be nearly whole; a phrase may be half, with its head."""
+    said, best = _content(value), 0.0
+    for form in forms:
+        wanted = _content(form)
+        if said and wanted and (said <= wanted or wanted <= said) and not (said ^ wanted) & _RANKS:
+            dice = 2 * len(said & wanted) / (len(said) + len(wanted))
+            has_head = singular(fold(_BEFORE_HEAD_ENDS.split(form)[0])[-1]) in said
+            if dice >= (0.5 if has_head and not is_name else 0.8):
+                best = max(best, dice)
+    return best

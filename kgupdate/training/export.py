@@ -1,0 +1,67 @@
+"""Write a trained network as a model folder: int8 ONNX, a tokenizer and a manifest."""
+
+import logging
+import shutil
+import tempfile
+import warnings
+from collections.abc import Sequence
+from hashlib import blake2b
+from pathlib import Path
+
+import numpy as np
+import torch
+from onnxruntime.quantization import QuantType, quantize_dynamic
+
+from kgupdate.extract.features import Subject, Vocabulary, head_input
+from kgupdate.extract.manifest import ENCODER, HEAD, TOKENIZER, Manifest
+from kgupdate.extract.words import Span
+from kgupdate.training.network import Network
+
+
+def export(network: Network, tokenizer: Path, base: str, relations: Sequence[str], folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    shutil.copyfile(tokenizer, folder / TOKENIZER)
+    forms = "Any sentence serves to trace the graphs".split()
+    window = Vocabulary(tokenizer).encode(forms)
+    subjects = [Subject("person", [Span(0, 1)]), Subject("organization", [Span(2, 4)])]
+    cues = head_input(subjects, subjects, np.zeros(len(forms), dtype=np.int64))
+
+    encoder_inputs = {name: array[None] for name, array in window._asdict().items()}
+    axes = {name: {1: "words" if name.endswith("piece") else "pieces"} for name in encoder_inputs}
+    _write(network.encoder, encoder_inputs, axes, ["vectors", "tags"], folder / ENCODER, ["MatMul", "Gather"])
+
+    head_inputs = {"words": np.zeros((len(forms), network.encoder.width), dtype=np.float32), **cues._asdict()}
+    axes = {name: {0: "words"} if name == "words" else {0: "subjects", 1: "words"} for name in head_inputs}
+    _write(network.head, head_inputs, axes, ["logits"], folder / HEAD, ["MatMul"])
+
+    weights = blake2b((folder / ENCODER).read_bytes() + (folder / HEAD).read_bytes(), digest_size=5).hexdigest()
+    Manifest(version=f"neural-{weights}", base=base, relations=list(relations)).write(folder)
+
+
+def _write(
+    module: torch.nn.Module,
+    inputs: dict[str, np.ndarray],
+    axes: dict[str, dict[int, str]],
+    outputs: list[str],
+    path: Path,
+    quantised: list[str],
+) -> None:
+    with tempfile.TemporaryDirectory() as scratch, warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        exact = Path(scratch) / "float.onnx"
+        torch.onnx.export(
+            module.eval(),
+            tuple(map(torch.from_numpy, inputs.values())),
+            exact,
+            input_names=list(inputs),
+            output_names=outputs,
+            dynamic_axes=axes,
+            opset_version=17,
+            dynamo=False,
+        )
+        logging.disable(logging.WARNING)
+        try:
+            # Seven-bit weights, because eight overflow on x86 processors without VNNI.
+            quantize_dynamic(exact, path, quantised, per_channel=True, reduce_range=True, weight_type=QuantType.QInt8)
+        finally:
+            logging.disable(logging.NOTSET)

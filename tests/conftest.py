@@ -1,0 +1,64 @@
+"""Every test that takes `store` or `graph` runs twice: on the embedded store and on a real Fuseki."""
+
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from kgupdate import Extractor, KnowledgeGraph
+from tests.fuseki import Fuseki, fuseki_jar
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _own_settings(monkeypatch, tmp_path):
+    """A developer's KGUPDATE_STORE or kgupdate.toml must not reach the tests."""
+    for name in [name for name in os.environ if name.startswith("KGUPDATE_")]:
+        monkeypatch.delenv(name)
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def jar():
+    return fuseki_jar()
+
+
+@pytest.fixture(scope="session")
+def fuseki(jar, tmp_path_factory):
+    """Started by the script and configuration that docker-compose.yml uses."""
+    with Fuseki.as_shipped(jar, tmp_path_factory.mktemp("fuseki")) as server:
+        yield server
+
+
+@pytest.fixture
+def empty_fuseki(fuseki):
+    fuseki.clear()
+    return fuseki
+
+
+@pytest.fixture(params=["embedded", "fuseki"])
+def store(request, tmp_path):
+    """What `--store` takes."""
+    return str(tmp_path / "store") if request.param == "embedded" else request.getfixturevalue("empty_fuseki").login_url
+
+
+@pytest.fixture
+def graph(store):
+    with KnowledgeGraph(store) as opened:
+        yield opened
+
+
+@pytest.fixture(scope="session")
+def extractor():
+    return Extractor()
+
+
+@pytest.fixture(scope="session")
+def labels():
+    folder = Path(__file__).parents[2] / "shared" / "data" / "labels"
+    if not folder.is_dir():
+        pytest.skip("the labelled data is not part of the project, and is not in ../shared/data/labels")
+    return folder

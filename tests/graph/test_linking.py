@@ -1,0 +1,89 @@
+import pytest
+
+from tests.helpers import add, asserted, load_turtle, rows, said, verdicts
+
+
+def subjects(graph, *lines):
+    """Each line goes in by itself, so that linking has to ask the store."""
+    return [add(graph, line | {"document": f"d{n}"})[0].subject for n, line in enumerate(lines)]
+
+
+@pytest.mark.parametrize(
+    ("relation", "value", "one", "other", "same"),
+    [
+        ("inception", "1990", "Acme", "Acme, Inc.", True),
+        ("inception", "1990", "Acme Bank", "Acne Bank", False),
+        ("inception", "1990", "U.S. Senate", "United States Senate", True),
+        ("inception", "1990", "Senate", "Senate", False),
+        ("title", "poet", "José Núñez", "Jose Nunez", True),
+        ("title", "poet", "Ada B. Quist", "Ada Quist", True),
+        ("title", "poet", "Ada B. Quist", "Ada C. Quist", False),
+        ("title", "poet", "Al Quist Jr.", "Al Quist", False),
+        ("title", "poet", "Quist", "Quist", False),
+    ],
+)
+def test_names_link_across_documents_where_that_is_safe(graph, relation, value, one, other, same):
+    first, second = subjects(graph, said(one, relation, value), said(other, relation, value))
+    assert (first == second) is same
+
+
+def test_an_acronym_links_unless_the_full_names_differ(graph):
+    full = [["Acme Bus Company", "ABC"], ["ABC"], ["Arctic Bird Council", "ABC"]]
+    first, second, third = subjects(graph, *(said(n[0], "headquarters", "Oslo", subject_names=n) for n in full))
+    assert first == second != third
+
+
+def test_a_generic_name_links_within_one_country(graph):
+    lines = [said("Senate", "headquarters", "X", document_country=c) for c in ("Canada", "Canada", "Australia")]
+    first, second, third, fourth = subjects(graph, *lines, said("Canadian Senate", "headquarters", "X"))
+    assert first == second == fourth != third
+
+
+def test_a_bare_surname_links_only_through_a_telling_fact(graph):
+    titles = [("Ada Quist", "Governor of Ohio"), ("Quist", "Governor of Ohio"), ("Quist", "poet")]
+    ada, governor, poet = subjects(graph, *(said(name, "title", title) for name, title in titles))
+    assert ada == governor != poet
+    assert asserted(graph) == [("Ada Quist", "title", "Governor of Ohio")]
+
+
+def test_a_short_name_beside_a_known_entity_repeats_no_fact(graph):
+    add(graph, said("Ada Quist", "spouse", "Bo Lind"), said("Ada Quist", "employeeOf", "Borealis Shipping"))
+    again = said("Ada Quist", "spouse", "Bo", "d2"), said("Ada Quist", "employeeOf", "Borealis", "d2")
+    assert verdicts(graph, *again) == ["known", "known"]
+
+
+def test_given_ids_keep_namesakes_apart_and_an_iri_is_used_as_it_is(graph):
+    ids = ["p1", "p2", "p1", "http://example.org/ada"]
+    lines = [said("Ada Quist", "title", "poet", f"d{n}", subject=id_, subject_scope=None) for n, id_ in enumerate(ids)]
+    assert [add(graph, line)[0].verdict for line in lines] == ["new", "new", "known", "new"]
+    assert rows(graph, "SELECT ?o { GRAPH ?g { <http://example.org/ada> kg:title ?o } }") == [("poet",)]
+
+
+def test_an_id_used_again_for_someone_else_merges_nothing(graph):
+    lines = [said(name, "title", "poet", name, subject="e0", subject_scope=None) for name in ("Ada Quist", "Bo Lind")]
+    assert verdicts(graph, *lines) == ["new", "new"]
+
+
+def test_names_link_to_the_users_labels_and_aliases(graph):
+    load_turtle(
+        graph,
+        """ex:ada a foaf:Person ; rdfs:label "Adelheid Quist"@en ; skos:altLabel "Ada Quist"@mul .
+        ex:film a ex:Film ; rdfs:label "Ada Quist" .
+        ex:acme rdfs:label "Acme Inc." .""",
+    )
+    add(graph, said("Ada Quist", "employeeOf", "Acme"))
+    found = rows(graph, "SELECT ?s ?o { GRAPH ?g { ?s kg:employeeOf ?o } }")
+    assert found == [("http://example.org/ada", "http://example.org/acme")]
+    assert [fact.value for fact in graph.facts("Adelheid Quist")] == ["Acme Inc."]
+    assert graph.validate() == []
+
+
+def test_the_users_namesakes_are_told_apart_by_a_shared_fact_or_not_at_all(graph):
+    load_turtle(graph, 'ex:a rdfs:label "Ada Quist" ; kg:employeeOf "Acme" . ex:b rdfs:label "Ada Quist" .')
+    [unsure] = add(graph, said("Ada Quist", "title", "poet"))
+    assert (unsure.status, "example.org/person/ada-quist" in unsure.subject) == ("proposed", True)
+    outcomes = add(graph, said("Ada Quist", "employeeOf", "Acme", "d2"), said("Ada Quist", "title", "cook", "d2"))
+    assert [(o.subject, o.verdict) for o in outcomes] == [
+        ("http://example.org/a", "known"),
+        ("http://example.org/a", "new"),
+    ]

@@ -1,0 +1,177 @@
+"""Servers that are wrong, down, slow or shared. Each fault is put between kgupdate and a real Fuseki."""
+
+import threading
+import time
+import urllib.request
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.error import HTTPError
+
+import pytest
+
+from kgupdate import KnowledgeGraph
+from kgupdate.errors import StoreError, StoreInUseError
+from tests.fuseki import PASSWORD, Fuseki, free_port
+from tests.helpers import add, asserted, rows, said, snapshot, verdicts
+
+POET = said("Ada Quist", "title", "poet")
+
+
+@contextmanager
+def faulty(fuseki, fault):
+    """`fault(is_update, forward)` gives a status and headers to answer with, or None to pass the request on."""
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self):
+            body = self.rfile.read(int(self.headers["Content-Length"]))
+
+            def forward():
+                request = urllib.request.Request(fuseki.url, body, dict(self.headers))
+                try:
+                    response = urllib.request.urlopen(request)
+                except HTTPError as error:
+                    response = error
+                with response:
+                    return response.status, dict(response.headers), response.read()
+
+            is_update = "update" in self.headers["Content-Type"] and "Authorization" in self.headers
+            status, headers, answer = fault(is_update, forward) or forward()
+            self.send_response(status)
+            for name in {"Content-Type", "WWW-Authenticate", "Retry-After", "Location"} & set(headers):
+                self.send_header(name, headers[name])
+            self.end_headers()
+            self.wfile.write(answer)
+
+        def log_message(self, *_):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, args=(0.02,)).start()
+        try:
+            yield fuseki.login_url.replace(str(fuseki.port), str(server.server_port))
+        finally:
+            server.shutdown()
+
+
+@pytest.mark.parametrize("status", [429, 503])
+def test_a_busy_server_is_asked_again(empty_fuseki, status):
+    refusals = [(status, {"Retry-After": "0"}, b"")] * 2
+    with faulty(empty_fuseki, lambda is_update, _: is_update and refusals and refusals.pop()) as url:
+        graph = KnowledgeGraph(url)
+        assert verdicts(graph, POET) == ["new"]
+        assert (refusals, len(asserted(graph))) == ([], 1)
+
+
+def test_a_timeout_after_committing_writes_once(empty_fuseki):
+    answered_late = threading.Event()
+
+    def commit_then_stall(is_update, forward):
+        if is_update and not answered_late.is_set():
+            answer = forward()
+            answered_late.set()
+            time.sleep(4)
+            return answer
+        return None
+
+    with faulty(empty_fuseki, commit_then_stall) as url:
+        graph = KnowledgeGraph(url, timeout=3)
+        assert verdicts(graph, POET) == ["new"]
+        assert rows(graph, "SELECT ?r { GRAPH ?g { kg:store kg:revision ?r } }") == [("1",)]
+        assert answered_late.is_set()
+
+
+@pytest.mark.parametrize(
+    ("answer", "message"),
+    [
+        ((200, {"Content-Type": "text/html"}, b"<html>"), "not a SPARQL endpoint"),
+        ((301, {"Location": "/elsewhere"}, b""), "has moved to /elsewhere"),
+        ((500, {}, b"disk full"), "HTTP 500: disk full"),
+    ],
+)
+def test_a_wrong_answer_names_its_cause(fuseki, answer, message):
+    with faulty(fuseki, lambda *_: answer) as url, pytest.raises(StoreError, match=message):
+        add(KnowledgeGraph(url), POET)
+
+
+def test_an_update_that_is_swallowed_is_noticed(empty_fuseki):
+    with (
+        faulty(empty_fuseki, lambda is_update, _: is_update and (200, {}, b"")) as url,
+        pytest.raises(StoreError, match="doesn't show it"),
+    ):
+        add(KnowledgeGraph(url), POET)
+
+
+def test_a_wrong_url_password_or_port_names_its_cause_and_not_the_password(fuseki):
+    cases = {
+        fuseki.url: "needs a user and password",
+        fuseki.url.replace("//", "//kgupdate:hunter2@"): "refused the user or password",
+        fuseki.login_url + "-typo": "check the dataset's name",
+        f"http://me:hunter2@127.0.0.1:{free_port()}/kg": "Connection refused",
+        "http://me:hunter2@127.0.0.1:port/kg": "not valid",
+        "localhost:3030/kg": "looks like a server",
+    }
+    for url, message in cases.items():
+        with pytest.raises(StoreError, match=message) as caught:
+            add(KnowledgeGraph(url, retries=0), POET)
+        assert "hunter2" not in str(caught.value)
+
+
+@pytest.mark.parametrize("service", ["/sparql", "/query", "/"])
+def test_the_update_service_is_found_from_the_query_service(empty_fuseki, service):
+    assert verdicts(KnowledgeGraph(empty_fuseki.url + service, user="kgupdate", password=PASSWORD), POET) == ["new"]
+
+
+def test_digest_authentication(jar, tmp_path):
+    (tmp_path / "passwd").write_text("me: secret\n")
+    with Fuseki.with_arguments(jar, tmp_path, "--passwd=passwd", "--mem", "/kg") as server:
+        assert verdicts(KnowledgeGraph(server.url, user="me", password="secret"), POET) == ["new"]
+        with pytest.raises(StoreError, match="refused the user or password"):
+            add(KnowledgeGraph(server.url, user="me", password="wrong"), POET)
+
+
+def test_a_batch_is_written_whole_or_not_at_all(graph, monkeypatch):
+    add(graph, POET)
+    before, update = snapshot(graph), graph.store.update
+    monkeypatch.setattr(graph.store, "update", lambda text: update(text + "; LOAD <urn:nothing>"))
+    with pytest.raises(StoreError):
+        add(graph, said("Ada Quist", "title", "lyric poet", "d2"), said("Bo Lind", "title", "cook", "d2"))
+    assert snapshot(graph) == before
+
+
+def test_a_batch_decided_on_a_stale_view_is_decided_again(graph, monkeypatch):
+    update = graph.store.update
+
+    def overtaken(text):
+        monkeypatch.undo()
+        add(graph, said("Ada Quist", "title", "poet", "rival"))
+        update(text)
+
+    monkeypatch.setattr(graph.store, "update", overtaken)
+    assert verdicts(graph, POET) == ["known"]
+    assert graph.validate() == []
+
+
+def test_two_writers_at_once_give_no_duplicate(empty_fuseki, monkeypatch):
+    monkeypatch.setattr("kgupdate.graph.writer._BATCH_MENTIONS", 2)
+
+    def write(writer):
+        lines = [said(f"Ada Quist{n}", "title", "poet", f"{writer}{n}") for n in range(12)]
+        return verdicts(KnowledgeGraph(empty_fuseki.login_url), *lines)
+
+    with ThreadPoolExecutor(2) as pool:
+        assert [sorted(pair) for pair in zip(*pool.map(write, "ab"), strict=True)] == [["known", "new"]] * 12
+    assert KnowledgeGraph(empty_fuseki.login_url).validate() == []
+
+
+def test_an_embedded_store_has_one_owner_at_a_time(tmp_path):
+    with KnowledgeGraph(tmp_path / "store"), pytest.raises(StoreInUseError, match="in use by another process"):
+        KnowledgeGraph(tmp_path / "store")
+    KnowledgeGraph(tmp_path / "store").close()
+
+
+def test_a_folder_of_other_files_is_not_made_a_store(tmp_path):
+    (tmp_path / "thesis.tex").touch()
+    with pytest.raises(StoreError, match="is not a store"):
+        KnowledgeGraph(tmp_path)
+    assert [path.name for path in tmp_path.iterdir()] == ["thesis.tex"]
