@@ -2,4 +2,4 @@
 
 BASE = "intfloat/e5-small-v2"
 LAYERS = 10
-EPOCHS = 4
+EPOCHS = 6
