@@ -71,7 +71,8 @@ def resolve(phrase: str, document_date: str | None, *, recent_only: bool = False
     year, month, day = _calendar_parts(text)
     if year is not None:
         return _iso(year, month, day)
-    if document_date is None or len(document_date) < len("YYYY-MM-DD"):
+    # The bounds leave room to count back and forth within the calendar.
+    if document_date is None or len(document_date) < len("YYYY-MM-DD") or not "1000" <= document_date < "9999":
         return None
     today = date.fromisoformat(document_date)
     if month is None:

@@ -37,6 +37,8 @@ class Summary(ErrorLog):
 
     documents: int = 0
     already_read: int = 0
+    replaced: int = 0
+    """Documents that took the place of an earlier one with their id."""
     verdicts: Counter[str] = field(default_factory=Counter)
     """Mentions, by verdict."""
     changes: Counter[str] = field(default_factory=Counter)
@@ -160,6 +162,7 @@ def _record(readings: Iterable[Reading], writer: Writer, summary: Summary, on_ba
         outcomes = [outcome for result in results for outcome in result or ()]
         summary.already_read += results.count(None)
         summary.documents += len(results) - results.count(None)
+        summary.replaced += len(batch.pending.erased_documents)
         summary.verdicts.update(outcome.verdict for outcome in outcomes)
         summary.changes.update(change.kind for change in batch.pending.changes)
         summary.run = writer.run

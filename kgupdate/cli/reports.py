@@ -51,6 +51,7 @@ def describe(summary: "Summary") -> str:
     if summary.verdicts["known"]:
         counts[-1] += f" ({summary.verdicts['known']:,} known)"
     counts += [f"{summary.already_read:,} read before"] if summary.already_read else []
+    counts += [f"{summary.replaced:,} in place of an earlier version"] if summary.replaced else []
     counts += [f"{summary.skipped:,} skipped as unreadable"] if summary.skipped else []
     return ", ".join(counts)
 

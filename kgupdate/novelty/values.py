@@ -70,6 +70,7 @@ def _place_parts(text: str) -> tuple[str, ...]:
 
 def _areas(parts: tuple[str, ...]) -> set[str]:
     """All that a place is known to lie in: "east London, Ontario" lies in Ontario and Canada."""
-    bare = " ".join(word for word in parts[0].split() if word not in _PLACE_PADDING)
+    has_own_name = country_around(parts[0])  # West Virginia is no part of Virginia
+    bare = parts[0] if has_own_name else " ".join(word for word in parts[0].split() if word not in _PLACE_PADDING)
     country = country_around(parts[-1]) or (country_around(bare) if len(parts) == 1 else None)
     return {*parts, bare, country or bare}

@@ -66,7 +66,10 @@ def document_from_record(record: Mapping[str, Any]) -> Document:
 def _read_source(source: DocumentSource, number: int, on_error: ErrorHandler) -> Iterator[Document]:
     if isinstance(source, str | PathLike):
         for path in _walk(Path(source)) if Path(source).is_dir() else [source]:
-            yield from _read_file(path, on_error)
+            try:
+                yield from _read_file(path, on_error)
+            except InputError as error:
+                on_error(error)
         return
     try:
         document = _checked(source) if isinstance(source, Document) else document_from_record(source)
@@ -96,9 +99,8 @@ def _walk(folder: Path) -> Iterator[Path]:
 def _read_file(path: FilePath, on_error: ErrorHandler) -> Iterator[Document]:
     suffix = files.format_suffix(path)
     if suffix in _UNSUPPORTED:
-        on_error(InputError(f"{path}: {suffix} files can't be read; give JSON Lines or plain text"))
-        return
-    lines = _guarded(files.read_lines(path), on_error)
+        raise InputError(f"{path}: {suffix} files can't be read; give JSON Lines or plain text")
+    lines = files.read_lines(path)
     opening: list[Line] = []
     for line in lines:
         opening.append(line)
@@ -107,28 +109,11 @@ def _read_file(path: FilePath, on_error: ErrorHandler) -> Iterator[Document]:
     looks_like_json = bool(opening) and opening[-1].data.lstrip(b"\xef\xbb\xbf \t").startswith(b'{"')
     if suffix in _JSON_LINES or looks_like_json:
         yield from files.parse_records(path, chain(opening, lines), document_from_record, on_error)
-        return
-    try:
-        document = _text_document(path, chain(opening, lines))
-    except InputError as error:
-        on_error(InputError(f"{files.shown(path)}: {error}"))
     else:
-        yield document
-
-
-def _guarded(lines: Iterator[Line], on_error: ErrorHandler) -> Iterator[Line]:
-    try:
-        yield from lines
-    except InputError as error:
-        on_error(error)
+        yield _text_document(path, chain(opening, lines))
 
 
 def _text_document(path: FilePath, lines: Iterable[Line]) -> Document:
-    data = bytearray()
-    for line in lines:
-        data += line.data
-        if len(data) > files.MAX_RECORD_BYTES:
-            break
-    text = files.decode(bytes(data))
+    text = files.whole_text(path, lines)
     # The whole path, so that two files of one name are never taken for versions of one document.
     return Document(storable(str(Path(path).resolve())) if Path(path).is_file() else digest(text), text)

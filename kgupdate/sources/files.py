@@ -106,10 +106,17 @@ def _json_object(text: str) -> dict[str, Any]:
     return record
 
 
-def read_text(path: FilePath) -> str:
-    with opened(path) as stream:
-        data = stream.read(MAX_RECORD_BYTES + 1)
+def whole_text(path: FilePath, lines: Iterable[Line]) -> str:
+    data = bytearray()
+    for line in lines:
+        data += line.data
+        if len(data) > MAX_RECORD_BYTES:
+            break
     try:
-        return decode(data)
+        return decode(bytes(data))
     except InputError as error:
         raise InputError(f"{shown(path)}: {error}") from None
+
+
+def read_text(path: FilePath) -> str:
+    return whole_text(path, read_lines(path))

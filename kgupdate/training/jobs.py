@@ -53,5 +53,9 @@ def evaluate(
 ) -> Evaluation:
     """Score an extractor. With `find_entities`, it isn't told who is in each document."""
     return score_extractor(
-        extractor or Extractor(), read_labelled(_paths(files)), find_entities=find_entities, workers=workers, on_document=on_document
+        extractor or Extractor(),
+        read_labelled(_paths(files)),
+        find_entities=find_entities,
+        workers=workers,
+        on_document=on_document,
     )

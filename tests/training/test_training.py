@@ -1,0 +1,84 @@
+"""Real training, from a tiny encoder with random weights."""
+
+import json
+import shutil
+from importlib.util import find_spec
+from itertools import product
+from pathlib import Path
+
+import pytest
+
+from kgupdate import Extractor, train_labels
+from kgupdate.errors import InputError
+from tests.helpers import json_lines, kgupdate, lacking, write_lines
+
+WIDTH = 48
+
+
+@pytest.fixture
+def encoder(extractor):
+    if find_spec("torch") is None:
+        lacking("training needs the 'train' extra")
+    import torch
+    from safetensors.torch import save_file
+
+    shapes = {"word": 30_522, "position": 512, "token_type": 2}
+    weights = {f"embeddings.{name}_embeddings.weight": torch.randn(rows, WIDTH) for name, rows in shapes.items()}
+    linear = [f"attention.self.{role}" for role in ("query", "key", "value")]
+    linear += ["attention.output.dense", "intermediate.dense", "output.dense"]
+    parts = {f"encoder.layer.0.{name}": torch.nn.Linear(WIDTH, WIDTH) for name in linear}
+    norms = ["embeddings", "encoder.layer.0.attention.output", "encoder.layer.0.output"]
+    parts |= {f"{name}.LayerNorm": torch.nn.LayerNorm(WIDTH) for name in norms}
+    weights |= {f"{name}.{kind}": tensor for name, part in parts.items() for kind, tensor in part.state_dict().items()}
+    config = {"model_type": "bert", "num_hidden_layers": 1, "num_attention_heads": 2, "vocab_size": shapes["word"]}
+    config |= {"hidden_size": WIDTH, "intermediate_size": WIDTH, "max_position_embeddings": shapes["position"]}
+    folder = Path("encoder")
+    folder.mkdir()
+    save_file(weights, folder / "model.safetensors")
+    (folder / "config.json").write_text(json.dumps(config))
+    shutil.copy(extractor.folder / "tokenizer.json", folder)
+    return str(folder)
+
+
+def labelled(path, given_names):
+    surnames, jobs = ["Marsh", "Stone", "Hill", "Wood"], ["pilot", "nurse", "judge", "poet", "chef"]
+    records = [
+        {
+            "text": f"{given} {surname} works as a {job} here.",
+            "entities": [{"id": "a", "type": "person", "names": [f"{given} {surname}"]}],
+            "facts": [{"subject": "a", "relation": "title", "forms": [job]}],
+        }
+        for given, surname, job in product(given_names, surnames, jobs)
+    ]
+    return write_lines(path, records)
+
+
+def test_a_trained_model_is_exported_calibrated_and_used(encoder):
+    training, dev = labelled("train.jsonl", ["Ada", "Tom", "Ivan", "Mary"]), labelled("dev.jsonl", ["Paul"])
+    options = ["--encoder", encoder, "--layers", 1, "--epochs", 80]
+    kgupdate("train", "labels", training, "--dev", dev, "--out", "model", *options)
+    assert sorted(path.suffix for path in Path("model").iterdir()) == [".json", ".json", ".onnx", ".onnx"]
+    assert Extractor(model="model").manifest.slope != 1
+    [scores] = json_lines(kgupdate("evaluate", dev, "--model", "model", "--find-entities", "--json").stdout)
+    assert scores["all"]["f1"] > 0.9
+
+
+def test_an_interrupted_training_goes_on_from_its_checkpoint(encoder, monkeypatch):
+    monkeypatch.setattr("kgupdate.training.fit._CHECKPOINT_SECONDS", 0)
+    training, steps = labelled("train.jsonl", ["Ada"]), []
+
+    def on_step(done, total, loss):
+        steps.append(done)
+        if steps == [1, 2, 3]:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        train_labels(training, "model", encoder=encoder, layers=1, epochs=5, on_step=on_step)
+    train_labels(training, "model", encoder=encoder, layers=1, epochs=5, on_step=on_step)
+    assert steps == [1, 2, 3, 3, 4, 5]
+
+
+def test_training_on_the_dev_documents_is_refused():
+    training = labelled("train.jsonl", ["Ada"])
+    with pytest.raises(InputError, match="20 of the --dev documents are training documents"):
+        train_labels(training, "model", dev=training)
