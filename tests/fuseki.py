@@ -32,11 +32,11 @@ def free_port():
 
 
 class Fuseki:
-    def __init__(self, command, folder, environment=None):
+    def __init__(self, command, folder, environment=None, arguments=()):
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}/kg"
         self.login_url = self.url.replace("//", f"//kgupdate:{quote(PASSWORD, safe='')}@")
-        self._command = [*command, "--localhost", "--port", str(self.port)]
+        self._command = [*command, "--localhost", f"--port={self.port}", *arguments]
         self._folder, self._environment = folder, os.environ | (environment or {})
 
     @classmethod
@@ -46,7 +46,7 @@ class Fuseki:
 
     @classmethod
     def with_arguments(cls, jar, folder, *arguments):
-        return cls(["java", "-cp", str(jar), "org.apache.jena.fuseki.main.cmds.FusekiMainCmd", *arguments], folder)
+        return cls(["java", "-cp", str(jar), "org.apache.jena.fuseki.main.cmds.FusekiMainCmd"], folder, None, arguments)
 
     def __enter__(self):
         log = self._folder / "fuseki.log"

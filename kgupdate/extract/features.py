@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,6 +24,8 @@ _FAR = 10_000
 _WORD_STEPS = np.array([1, 2, 3, 4, 5, 6, 8, 11, 15, 21, 30, 45, 70, 120, _FAR // 2])
 _MAX_COUNT = 4
 CUE_SIZES = (len(_WORD_STEPS) + 1,) * 2 + (_MAX_COUNT + 1,) * 4 + (len(ENTITY_TYPES),)
+SENTENCES_APART = [2, 4]
+"""The cues that count sentences to the subject's name before a word, and to the one after it."""
 
 
 class EncoderInput(NamedTuple):
@@ -31,6 +33,15 @@ class EncoderInput(NamedTuple):
     cases: Integers
     first_piece: Integers
     last_piece: Integers
+
+
+class GateInput(NamedTuple):
+    first_pieces: Integers
+    cases: Integers
+
+    @classmethod
+    def from_encoder_input(cls, encoded: EncoderInput) -> Self:
+        return cls(encoded.pieces[encoded.first_piece], encoded.cases[encoded.first_piece])
 
 
 class HeadInput(NamedTuple):

@@ -9,7 +9,8 @@ from typing import Self
 from kgupdate.errors import ModelError
 
 FORMAT_VERSION = 1
-MANIFEST, ENCODER, HEAD, TOKENIZER = "model.json", "encoder.onnx", "head.onnx", "tokenizer.json"
+MANIFEST, TOKENIZER = "model.json", "tokenizer.json"
+GATE, ENCODER, HEAD = "gate.onnx", "encoder.onnx", "head.onnx"
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,4 +1,4 @@
-"""A trained model's folder: two ONNX graphs, a tokenizer and a manifest."""
+"""A trained model's folder: three ONNX graphs, a tokenizer and a manifest."""
 
 from pathlib import Path
 
@@ -6,8 +6,8 @@ import numpy as np
 import onnxruntime
 
 from kgupdate.errors import ModelError
-from kgupdate.extract.features import EncoderInput, Floats, HeadInput, Vocabulary
-from kgupdate.extract.manifest import ENCODER, HEAD, TOKENIZER, Manifest
+from kgupdate.extract.features import EncoderInput, Floats, GateInput, HeadInput, Vocabulary
+from kgupdate.extract.manifest import ENCODER, GATE, HEAD, TOKENIZER, Manifest
 
 
 class Model:
@@ -15,9 +15,14 @@ class Model:
         self.manifest = Manifest.read(folder)
         try:
             self.vocabulary = Vocabulary(folder / TOKENIZER)
-            self._encoder, self._head = _session(folder / ENCODER), _session(folder / HEAD)
+            self._gate, self._encoder, self._head = (_session(folder / name) for name in (GATE, ENCODER, HEAD))
         except Exception as error:  # neither library has a base class for its errors
             raise ModelError(f"{folder}: the model is damaged: {error}") from error
+
+    def skim(self, words: GateInput) -> Floats:
+        """The gate's probabilities, by word and output."""
+        [logits] = self._gate.run(None, {name: array[None] for name, array in words._asdict().items()})
+        return _sigmoid(logits[0])
 
     def encode(self, window: EncoderInput) -> tuple[Floats, Floats]:
         """A vector and tag scores for each word.
@@ -31,8 +36,12 @@ class Model:
     def relate(self, vectors: Floats, subjects: HeadInput) -> Floats:
         """Probabilities by subject, word and output."""
         [logits] = self._head.run(None, {"words": vectors, **subjects._asdict()})
-        probabilities: Floats = 1 / (1 + np.exp(-logits.clip(-30, 30)))
-        return probabilities
+        return _sigmoid(logits)
+
+
+def _sigmoid(logits: Floats) -> Floats:
+    probabilities: Floats = 1 / (1 + np.exp(-logits.clip(-30, 30)))
+    return probabilities
 
 
 def _session(path: Path) -> onnxruntime.InferenceSession:
@@ -41,4 +50,5 @@ def _session(path: Path) -> onnxruntime.InferenceSession:
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     options.log_severity_level = 3
     providers = [name for name in onnxruntime.get_available_providers() if name.startswith(("CUDA", "CPU"))]
-    return onnxruntime.InferenceSession(str(path), options, providers=providers)
+    # On a CPU that fused operator is slower than the two that it replaces.
+    return onnxruntime.InferenceSession(str(path), options, providers, disabled_optimizers=["SkipLayerNormFusion"])

@@ -8,6 +8,7 @@ import numpy as np
 from kgupdate.extract.features import Floats, Integers
 from kgupdate.extract.language import is_english_prose
 from kgupdate.extract.model import Model
+from kgupdate.extract.skim import worth_reading
 from kgupdate.extract.words import Span, Words
 from kgupdate.records import ENTITY_TYPES
 
@@ -21,26 +22,32 @@ class Tagged(NamedTuple):
 
 
 class Window(NamedTuple):
-    own: Span
-    """The words that are read here for the first time. Earlier ones come before them, as context."""
     positions: Integers
+    """The words read. Those that only give context come first."""
     vectors: Floats
     names: list[Tagged]
 
 
 def read_windows(words: Words, model: Model) -> Iterator[Window]:
     """Each window opens with the last sentence that named a person, so that "she" keeps her referent."""
-    totals = model.vocabulary.running_totals(words)
+    if not words:
+        return
+    wanted = worth_reading(words, model)
+    totals = np.pad(np.cumsum(np.diff(model.vocabulary.running_totals(words)) * wanted), (1, 0))
     last_named: dict[bool, Span] = {}
-    for own in split_words(words, totals, _OWN_PIECES):
-        if not is_english_prose(words.forms[own.start : own.end]):
+
+    def wanted_in(*spans: Span) -> list[int]:
+        return [word for span in spans for word in (span.start + np.flatnonzero(wanted[slice(*span)])).tolist()]
+
+    for span in split_words(words, totals, _OWN_PIECES):
+        own = wanted_in(span)
+        if not is_english_prose([words.forms[word] for word in own]):
             continue
-        context = _context(words, totals, own, last_named.get(True) or last_named.get(False))
-        positions = np.concatenate([np.arange(*span) for span in (*context, own)])
-        vectors, scores = model.encode(model.vocabulary.encode([words.forms[i] for i in positions]))
-        names = list(_tagged(scores[own.start - own.end :], own.start))
+        context = wanted_in(*_context(words, totals, span, last_named.get(True) or last_named.get(False)))
+        vectors, scores = model.encode(model.vocabulary.encode([words.forms[word] for word in context + own]))
+        names = list(_tagged(scores[len(context) :], own))
         last_named |= {name.type == "person": name.span for name in names}
-        yield Window(own, positions, vectors, names)
+        yield Window(np.array(context + own), vectors, names)
 
 
 def split_words(words: Words, totals: Integers, limit: int) -> Iterator[Span]:
@@ -68,13 +75,13 @@ def _context(words: Words, totals: Integers, own: Span, name: Span | None) -> li
     return [Span(start, min(named.end, end, before.start)), before]
 
 
-def _tagged(scores: Floats, offset: int) -> Iterator[Tagged]:
+def _tagged(scores: Floats, positions: list[int]) -> Iterator[Tagged]:
     weights = np.exp(scores - scores.max(axis=1, keepdims=True))
     begins, insides = weights[:, 1::2], weights[:, 2::2]
     in_name = (begins + insides).sum(axis=1) > weights[:, 0]
     for start, end in runs(in_name, begins.sum(axis=1) > insides.sum(axis=1)):
         kind = ENTITY_TYPES[int((begins + insides)[start:end].sum(axis=0).argmax())]
-        yield Tagged(Span(offset + start, offset + end), kind)
+        yield Tagged(Span(positions[start], positions[start] + end - start), kind)
 
 
 def runs(inside: np.ndarray, begins: np.ndarray) -> list[Span]:

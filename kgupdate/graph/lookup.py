@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from itertools import islice
 from typing import Any, cast
 
-from pyoxigraph import Literal, NamedNode
+from pyoxigraph import Literal, NamedNode, Quad
 
 from kgupdate.errors import StoreError
 from kgupdate.graph.model import Head, KnownDocument, State, Status
@@ -76,6 +76,15 @@ def fetch_records(store: Store, iris: Iterable[str]) -> dict[str, Record]:
     for row in select_for(store, "records", "subjects", nodes(iris)):
         records[row["s"].value].values.setdefault(row["p"], []).append(row["o"])
     return dict(sorted(records.items()))
+
+
+def fetch_quads(store: Store, iris: Iterable[str]) -> set[Quad]:
+    rows = select_for(store, "records", "subjects", nodes(iris))
+    return {Quad(row["s"], row["p"], row["o"], row["records"]) for row in rows}
+
+
+def subject_of(quad: Quad) -> str:
+    return cast(NamedNode, quad.subject).value
 
 
 def pointing_at(store: Store, predicate: NamedNode, iris: Iterable[str]) -> list[str]:

@@ -4,94 +4,97 @@ from collections.abc import Iterable, Iterator
 
 from pyoxigraph import Literal, Quad
 
-from kgupdate.graph import quads
+from kgupdate.graph import lookup, quads
 from kgupdate.graph.batch import Batch
-from kgupdate.graph.lookup import nodes
 from kgupdate.graph.model import State
-from kgupdate.graph.vocabulary import PUBLISHED, UNPUBLISHED
-from kgupdate.stores.sparql import Term, fill, one_request, quad_blocks, terms
+from kgupdate.graph.vocabulary import PUBLISHED, records_graph
+from kgupdate.stores.sparql import fill, one_request, quad_blocks, terms
 
 
 def _is_public(state: State | None) -> bool:
     return state is not None and state.status == "accepted"
 
 
-def _things(state: State) -> list[str]:
-    claim = state.claim
-    return [part.iri for part in (claim.subject, claim.value, claim.qualifier) if part and part.iri]
+def _public_things(state: State | None) -> set[str]:
+    if state is None or not _is_public(state):
+        return set()
+    return {part.iri for part in (state.claim.subject, state.claim.value, state.claim.qualifier) if part and part.iri}
 
 
 class Transaction:
-    """Building one also brings the memory's note of what is published up to date."""
+    """Works out the quads to remove and to add. That also brings the memory's note of what is published up to date."""
 
     def __init__(self, batch: Batch) -> None:
         self._memory, self._pending = batch.memory, batch.pending
-        self._publish: list[str] = []
-        self._unpublish: list[str] = []
-        self._maybe_unused = [link.entity.iri for link in self._pending.erased_links]
+        self._published: dict[str, bool] = {}
+        """The records that enter or leave the public view."""
+        self._maybe_unused = {link.entity.iri for link in self._pending.erased_links}
         self._file_records()
 
-    @property
-    def tidies(self) -> bool:
-        """The store will then tidy up by itself, and the memory no longer mirrors it."""
-        return bool(self._maybe_unused or self._pending.erased_documents)
-
     def update(self, run: str, bookkeeping: Iterable[Quad]) -> str:
-        pending, head = self._pending, self._memory.head
-        revision = Literal(head.revision)
+        erased = set(self._erased())
+        touched = erased | self._published.keys() | self._maybe_unused
+        stored = lookup.fetch_quads(self._memory.store, touched)
+        wanted = [*(quad for quad in stored if lookup.subject_of(quad) not in erased), *self._added(run), *bookkeeping]
+        wanted = self._refiled(wanted)
+        if unused := self._unused(wanted, touched):
+            for iri in unused:
+                self._set_published(iri, False)
+            wanted = self._refiled(wanted)
+        stored.update(quad for fact, old in self._pending.facts.items() for quad in quads.asserted(fact.iri, old))
 
-        def step(query: str, subjects: Iterable[str], **others: Term) -> Iterator[str]:
-            if unique := nodes(dict.fromkeys(subjects)):
-                yield fill(query, subjects=terms(unique), revision=revision, **others)
-
-        removed = (quad for fact, stored in pending.facts.items() for quad in quads.asserted(fact.iri, stored))
-        return one_request(
-            [
-                *step("erase-records", self._erased()),
-                *step("move-records", self._publish, source=UNPUBLISHED, target=PUBLISHED),
-                *step("move-records", self._unpublish, source=PUBLISHED, target=UNPUBLISHED),
-                fill(
-                    "commit",
-                    revision=revision,
-                    arrivals=Literal(head.arrivals),
-                    removed=quad_blocks(removed),
-                    added=quad_blocks([*self._added(run), *bookkeeping]),
-                ),
-                *step("tidy-entities", (link.entity.iri for link in pending.erased_links)),
-                *step("tidy-unpublish", self._maybe_unused),
-            ]
+        head = self._memory.head
+        commit = fill(
+            "commit",
+            revision=Literal(head.revision),
+            arrivals=Literal(head.arrivals),
+            removed=quad_blocks(stored.difference(wanted)),
+            added=quad_blocks(quad for quad in wanted if quad not in stored),
         )
+        unlinked = lookup.nodes({link.entity.iri for link in self._pending.erased_links})
+        return one_request([commit, fill("tidy-entities", subjects=terms(unlinked))]) if unlinked else commit
 
     def _file_records(self) -> None:
         """An accepted fact takes its mentions, their documents and its entities into the public view."""
         memory, new = self._memory, {mention.evidence.iri for mention in self._pending.mentions}
-        documents = {m.evidence.document for m in self._pending.mentions if _is_public(m.fact.state)}
+        needed = {mention.evidence.document for mention in self._pending.mentions if _is_public(mention.fact.state)}
         for fact, stored in self._pending.facts.items():
             public = _is_public(fact.state)
             if stored and fact.tally and _is_public(stored) != public:
-                parts = [
-                    part
-                    for item in fact.tally.evidence
-                    if item.iri not in new
-                    for part in quads.mention_parts(item.iri)
-                ]
-                (self._publish if public else self._unpublish).extend(parts)
-                sources = [item.document for item in fact.tally.evidence]
-                self._publish += sources if public else []
-                self._maybe_unused += [] if public else sources
-                documents.update(sources if public else ())
-            if stored and _is_public(stored):
-                self._maybe_unused += set(_things(stored)) - set(_things(fact.state) if fact.state and public else ())
-            for iri in _things(fact.state) if fact.state and public else ():
-                if not memory.entities[iri].published:
-                    memory.entities[iri].published = True
-                    self._publish.append(iri)
-        for document in map(memory.documents_by_iri.get, sorted(documents)):
-            if document and not document.published:
-                document.published = True
-                self._publish.append(document.iri)
+                for item in fact.tally.evidence:
+                    self._published |= dict.fromkeys(() if item.iri in new else quads.mention_parts(item.iri), public)
+                    (needed if public else self._maybe_unused).add(item.document)
+            needed |= _public_things(fact.state)
+            self._maybe_unused |= _public_things(stored) - _public_things(fact.state)
+        for iri in needed:
+            known = memory.entities.get(iri) or memory.documents_by_iri.get(iri)
+            if not (known and known.published):
+                self._set_published(iri, True)
+
+    def _set_published(self, iri: str, published: bool) -> None:
+        self._published[iri] = published
+        if known := self._memory.entities.get(iri) or self._memory.documents_by_iri.get(iri):
+            known.published = published
+
+    def _refiled(self, wanted: list[Quad]) -> list[Quad]:
+        def refiled(quad: Quad) -> Quad:
+            published = self._published.get(lookup.subject_of(quad))
+            if published is None or quad.graph_name != records_graph(not published):
+                return quad
+            return Quad(quad.subject, quad.predicate, quad.object, records_graph(published))
+
+        return list(map(refiled, wanted))
+
+    def _unused(self, wanted: list[Quad], touched: set[str]) -> set[str]:
+        """The entities and documents that no published record will refer to."""
+        candidates = set(lookup.nodes(self._maybe_unused))
+        if candidates:
+            candidates.difference_update(quad.object for quad in wanted if quad.graph_name == PUBLISHED)
+        rows = lookup.select_for(self._memory.store, "published-referrers", "objects", candidates)
+        return {node.value for node in candidates - {row["o"] for row in rows if row["s"].value not in touched}}
 
     def _erased(self) -> Iterator[str]:
+        """The records to remove. Those of facts are then written anew."""
         pending = self._pending
         for fact, stored in pending.facts.items():
             if stored:

@@ -100,8 +100,7 @@ class Writer:
             *quads.revision(revision, run, batch.now, token, batch.pending.changes),
             *(() if self.run else quads.run(run, minter.agent(agent), agent, self._started)),
         ]
-        transaction = Transaction(batch)
-        self._store.update(transaction.update(run, bookkeeping))
+        self._store.update(Transaction(batch).update(run, bookkeeping))
 
         # An update doesn't say whether its guard held, but the revision's token does.
         written = self._store.select(fill("revision-token", revision=NamedNode(revision)))
@@ -110,5 +109,6 @@ class Writer:
         if [row["token"].value for row in written] != [token]:
             return False
         self.run, memory.head = run, head
-        self._memory = None if transaction.tidies else memory
+        # After a withdrawal the store tidies up by itself, and the memory no longer mirrors it.
+        self._memory = None if batch.pending.erased_documents else memory
         return True

@@ -9,10 +9,13 @@ import pyoxigraph
 from kgupdate.errors import QueryError, StoreError, StoreInUseError
 from kgupdate.stores.base import QueryResult, Store
 
+_QUADS_IN_MEMORY = 150_000
+"""Left to itself, RocksDB holds over a gigabyte of recent writes."""
+
 
 class EmbeddedStore(Store):
     def __init__(self, folder: Path, *, create: bool = True) -> None:
-        self.location = str(folder)
+        self.location, self._unflushed = str(folder), 0
         # RocksDB makes these before anything else, so a store whose creation was interrupted counts too.
         if not any((folder / name).is_file() for name in ("CURRENT", "LOCK", "LOG")):
             if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
@@ -30,16 +33,24 @@ class EmbeddedStore(Store):
     def update(self, text: str) -> None:
         with self._translated_errors():
             self._store.update(text)
+            self._count_written(text.count("\n"))
 
     def insert(self, quads: Sequence[pyoxigraph.Quad]) -> None:
         with self._translated_errors():
             self._store.extend(quads)
+            self._count_written(len(quads))
 
     def close(self) -> None:
         if hasattr(self, "_store"):
             with self._translated_errors():
                 self._store.flush()
             del self._store  # pyoxigraph has no close(): the lock goes with the last reference
+
+    def _count_written(self, quads: int) -> None:
+        self._unflushed += quads
+        if self._unflushed > _QUADS_IN_MEMORY:
+            self._store.flush()
+            self._unflushed = 0
 
     @contextmanager
     def _translated_errors(self) -> Iterator[None]:

@@ -12,19 +12,23 @@ import numpy as np
 import torch
 from onnxruntime.quantization import QuantType, quantize_dynamic
 
-from kgupdate.extract.features import Subject, Vocabulary, head_input
-from kgupdate.extract.manifest import ENCODER, HEAD, TOKENIZER, Manifest
+from kgupdate.extract.features import GateInput, Subject, Vocabulary, head_input
+from kgupdate.extract.manifest import ENCODER, GATE, HEAD, TOKENIZER, Manifest
 from kgupdate.extract.words import Span
+from kgupdate.training.gate import Gate
 from kgupdate.training.network import Network
 
 
-def export(network: Network, tokenizer: Path, base: str, relations: Sequence[str], folder: Path) -> None:
+def export(network: Network, gate: Gate, tokenizer: Path, base: str, relations: Sequence[str], folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     shutil.copyfile(tokenizer, folder / TOKENIZER)
     forms = "Any sentence serves to trace the graphs".split()
     window = Vocabulary(tokenizer).encode(forms)
     subjects = [Subject("person", [Span(0, 1)]), Subject("organization", [Span(2, 4)])]
     cues = head_input(subjects, subjects, np.zeros(len(forms), dtype=np.int64))
+
+    gate_inputs = {name: array[None] for name, array in GateInput.from_encoder_input(window)._asdict().items()}
+    _write(gate, gate_inputs, {name: {1: "words"} for name in gate_inputs}, ["logits"], folder / GATE, ["Gather"])
 
     encoder_inputs = {name: array[None] for name, array in window._asdict().items()}
     axes = {name: {1: "words" if name.endswith("piece") else "pieces"} for name in encoder_inputs}
@@ -34,8 +38,8 @@ def export(network: Network, tokenizer: Path, base: str, relations: Sequence[str
     axes = {name: {0: "words"} if name == "words" else {0: "subjects", 1: "words"} for name in head_inputs}
     _write(network.head, head_inputs, axes, ["logits"], folder / HEAD, ["MatMul"])
 
-    weights = blake2b((folder / ENCODER).read_bytes() + (folder / HEAD).read_bytes(), digest_size=5).hexdigest()
-    Manifest(version=f"neural-{weights}", base=base, relations=list(relations)).write(folder)
+    weights = blake2b(b"".join((folder / name).read_bytes() for name in (GATE, ENCODER, HEAD)), digest_size=5)
+    Manifest(version=f"neural-{weights.hexdigest()}", base=base, relations=list(relations)).write(folder)
 
 
 def _write(

@@ -16,6 +16,7 @@ from kgupdate.records import digest
 from kgupdate.training.examples import split_long
 from kgupdate.training.export import export
 from kgupdate.training.fit import fit
+from kgupdate.training.gate import train_gate
 from kgupdate.training.labels import LabelledDocument
 from kgupdate.training.network import Encoder, Network
 
@@ -47,7 +48,8 @@ def train(
     checkpoint = out / f"checkpoint-{job}.pt"
     passages = [passage for document in documents for passage in split_long(document, vocabulary)]
     fit(network, passages, vocabulary, relations, epochs=epochs, checkpoint=checkpoint, on_step=on_step)
-    export(network, tokenizer, base, [relation.name for relation in relations], out)
+    gate = train_gate(network.encoder.pieces.weight, passages, vocabulary, relations)
+    export(network, gate, tokenizer, base, [relation.name for relation in relations], out)
     checkpoint.unlink()
 
 

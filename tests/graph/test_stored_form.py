@@ -30,7 +30,8 @@ def test_a_fact_leads_to_its_span_document_run_and_agent(graph):
             ?fact prov:wasDerivedFrom ?document ; prov:generatedAtTime ?recorded .
             ?mention kg:supports ?fact ; kg:quote ?quote ; kg:model ?model ;
                 prov:wasGeneratedBy/prov:wasAssociatedWith/dct:title ?agent ;
-                oa:hasTarget [ oa:hasSource ?document ; oa:hasSelector [ oa:start ?start ; oa:end ?end ], [ oa:exact ?exact ] ] .
+                oa:hasTarget [ oa:hasSource ?document ;
+                    oa:hasSelector [ oa:start ?start ; oa:end ?end ], [ oa:exact ?exact ] ] .
             ?document dct:issued ?issued ; schema:url ?url
         } FILTER (YEAR(?recorded) > 2001) }"""
     [row] = rows(graph, query)

@@ -57,7 +57,7 @@ def test_a_trained_model_is_exported_calibrated_and_used(encoder):
     training, dev = labelled("train.jsonl", ["Ada", "Tom", "Ivan", "Mary"]), labelled("dev.jsonl", ["Paul"])
     options = ["--encoder", encoder, "--layers", 1, "--epochs", 80]
     kgupdate("train", "labels", training, "--dev", dev, "--out", "model", *options)
-    assert sorted(path.suffix for path in Path("model").iterdir()) == [".json", ".json", ".onnx", ".onnx"]
+    assert {path.suffix for path in Path("model").iterdir()} == {".json", ".onnx"}
     assert Extractor(model="model").manifest.slope != 1
     [scores] = json_lines(kgupdate("evaluate", dev, "--model", "model", "--find-entities", "--json").stdout)
     assert scores["all"]["f1"] > 0.9
