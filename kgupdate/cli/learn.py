@@ -51,6 +51,9 @@ def evaluate(
     files: Labelled,
     find_entities: Annotated[bool, typer.Option("--find-entities", help="Don't tell the model who is named.")] = False,
     errors: Annotated[bool, typer.Option("--errors", help="List the wrong and the missed facts.")] = False,
+    plot: Annotated[
+        Path | None, typer.Option(metavar="IMAGE", help="Draw precision against recall, and the calibration.")
+    ] = None,
     as_json: AsJson = False,
     model: Model = None,
     threshold: Threshold = None,
@@ -65,6 +68,7 @@ def evaluate(
             files,
             Extractor(model=model, threshold=threshold),
             find_entities=find_entities,
+            plot=plot,
             workers=cores(workers),
             on_document=lambda done, total: tell(f"Scored {plural(done, 'document')}", done, total),
         )

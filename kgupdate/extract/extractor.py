@@ -5,7 +5,7 @@ from functools import cached_property
 from itertools import islice
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from kgupdate.dates import resolve
 from kgupdate.entities.countries import country_of_story
@@ -19,6 +19,9 @@ from kgupdate.extract.words import Words
 from kgupdate.records import Document, Entity, Mention, Reading, Source, digest
 from kgupdate.resources import DEFAULT_MODEL
 from kgupdate.sources.tracked import Tracked, read_tracked
+
+if TYPE_CHECKING:
+    from spacy.tokens import Doc
 
 _WINDOWS_AT_ONCE = 200
 """About 25,000 words. Their vectors are held until the names in them are settled."""
@@ -65,6 +68,12 @@ class Extractor:
         if isinstance(document, str):
             document = Document(digest(document), document)
         return list(self.read(document).mentions)
+
+    def __call__(self, doc: "Doc") -> "Doc":
+        """As a spaCy component: sets `doc._.facts`, and their values as `doc.spans["facts"]`."""
+        from kgupdate.extract.spacy_component import annotate
+
+        return annotate(doc, self)
 
     def read(self, document: Document) -> Reading:
         given = self._given_names(document)

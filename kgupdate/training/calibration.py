@@ -24,7 +24,7 @@ def calibrate(folder: Path, documents: Sequence[LabelledDocument], workers: int 
     scores = [logit(mention.confidence) for mention, _ in evaluation.judgements]
     slope, intercept = fit_sigmoid(scores, [fact is not None for _, fact in evaluation.judgements])
     scaled = replace(raw, slope=round(slope, 3), intercept=round(intercept, 3))
-    best = max(_THRESHOLDS, key=lambda threshold: evaluation.score(at_least=threshold).f1)
+    best = max(_THRESHOLDS, key=lambda threshold: evaluation.at(threshold).score().f1)
     calibrated = replace(scaled, threshold=scaled.confidence(best))
     calibrated.write(folder)
     return calibrated

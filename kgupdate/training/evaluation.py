@@ -3,8 +3,10 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from copy import copy
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from statistics import fmean
+from typing import NamedTuple, Self
 
 from kgupdate.entities.text import FILLERS, fold, singular
 from kgupdate.extract.extractor import Extractor
@@ -13,6 +15,7 @@ from kgupdate.ontology import relation_named
 from kgupdate.records import Mention
 from kgupdate.training.labels import LabelledDocument, LabelledFact
 
+_BANDS = 10
 _RANKS = frozenset({"vice", "deputy", "assistant", "under"})
 _BEFORE_HEAD_ENDS = re.compile(r"[,(]| (?:of|for|in|at|to|on|from) ")
 
@@ -41,17 +44,49 @@ class Judgement(NamedTuple):
     """The labelled fact that the mention states, or None if it is wrong."""
 
 
+class Band(NamedTuple):
+    """Facts of like confidence: its mean, the share that is right, and how many there are."""
+
+    confidence: float
+    right: float
+    facts: int
+
+
 @dataclass(frozen=True, slots=True)
 class Evaluation:
-    judgements: list[Judgement]
-    missed: list[tuple[LabelledDocument, LabelledFact]]
+    candidates: list[tuple[LabelledDocument, list[Judgement]]]
+    """Each document with all its mentions, those under the threshold too."""
+    threshold: float
 
-    def score(self, relation: str | None = None, *, at_least: float = 0.0) -> Score:
-        """For one relation or all, counting the mentions with `at_least` that confidence."""
-        judged = [j for j in self.judgements if relation in (None, j.mention.relation)]
-        labelled = sum(j.fact is not None for j in judged) + sum(relation in (None, f.relation) for _, f in self.missed)
-        kept = [j for j in judged if j.mention.confidence >= at_least]
-        return Score(sum(j.fact is not None for j in kept), len(kept), labelled)
+    def at(self, threshold: float) -> Self:
+        return replace(self, threshold=threshold)
+
+    @property
+    def judgements(self) -> list[Judgement]:
+        return [j for _, judged in self.candidates for j in judged if j.mention.confidence >= self.threshold]
+
+    @property
+    def missed(self) -> list[tuple[LabelledDocument, LabelledFact]]:
+        missed = []
+        for labelled, judged in self.candidates:
+            found = {fact for mention, fact in judged if mention.confidence >= self.threshold}
+            missed += [(labelled, fact) for fact in labelled.facts if fact not in found]
+        return missed
+
+    def score(self, *relations: str) -> Score:
+        """For some relations, or for all."""
+        judged = [fact for mention, fact in self.judgements if not relations or mention.relation in relations]
+        labelled = sum(not relations or f.relation in relations for d, _ in self.candidates for f in d.facts)
+        return Score(sum(fact is not None for fact in judged), len(judged), labelled)
+
+    def calibration(self) -> list[Band]:
+        bands: dict[int, list[Judgement]] = defaultdict(list)
+        for judgement in self.at(0).judgements:
+            bands[min(int(judgement.mention.confidence * _BANDS), _BANDS - 1)].append(judgement)
+        return [
+            Band(fmean(j.mention.confidence for j in band), fmean(j.fact is not None for j in band), len(band))
+            for _, band in sorted(bands.items())
+        ]
 
     def by_relation(self) -> dict[str, Score]:
         """The most frequent first."""
@@ -76,12 +111,11 @@ def score_extractor(
     on_document: Callable[[int, int], None] = lambda done, total: None,
 ) -> Evaluation:
     texts = (replace(d.document, entities=None) if find_entities else d.document for d in documents)
-    evaluation = Evaluation([], [])
-    for done, (labelled, reading) in enumerate(zip(documents, read_all(extractor, texts, workers), strict=True), 1):
-        judgements = list(judge(labelled, reading.mentions))
-        found = {judgement.fact for judgement in judgements}
-        evaluation.judgements.extend(judgements)
-        evaluation.missed.extend((labelled, fact) for fact in labelled.facts if fact not in found)
+    unfiltered = copy(extractor)
+    unfiltered.threshold = 0
+    evaluation = Evaluation([], extractor.threshold)
+    for done, (labelled, reading) in enumerate(zip(documents, read_all(unfiltered, texts, workers), strict=True), 1):
+        evaluation.candidates.append((labelled, list(judge(labelled, reading.mentions))))
         on_document(done, len(documents))
     return evaluation
 

@@ -1,6 +1,7 @@
 """Training and evaluation from files, as the command line and Python both offer them."""
 
 from collections.abc import Callable, Iterable
+from importlib.util import find_spec
 from os import PathLike
 from pathlib import Path
 
@@ -48,14 +49,19 @@ def evaluate(
     extractor: Extractor | None = None,
     *,
     find_entities: bool = False,
+    plot: FilePath | None = None,
     workers: int = 1,
     on_document: Callable[[int, int], None] = lambda done, total: None,
 ) -> Evaluation:
-    """Score an extractor. With `find_entities`, it isn't told who is in each document."""
-    return score_extractor(
-        extractor or Extractor(),
-        read_labelled(_paths(files)),
-        find_entities=find_entities,
-        workers=workers,
-        on_document=on_document,
+    """Score an extractor. With `find_entities`, it isn't told who is in each document. `plot` is an image to write."""
+    if plot and find_spec("matplotlib") is None:
+        raise MissingExtraError("plot", "matplotlib")
+    documents = read_labelled(_paths(files))
+    evaluation = score_extractor(
+        extractor or Extractor(), documents, find_entities=find_entities, workers=workers, on_document=on_document
     )
+    if plot:
+        from kgupdate.training.plot import draw
+
+        draw(evaluation, Path(plot))
+    return evaluation

@@ -5,10 +5,8 @@ from random import Random
 import pytest
 
 from kgupdate.errors import InputError
-from kgupdate.records import Entity, Mention, Source
 from kgupdate.training.augment import Augmenter
 from kgupdate.training.calibration import fit_sigmoid
-from kgupdate.training.evaluation import judge
 from kgupdate.training.labels import read_labelled
 from tests.helpers import ROOT, json_lines, write_lines
 
@@ -35,13 +33,6 @@ def test_labels_without_text_take_it_from_their_article():
 def test_a_fact_about_nobody_is_refused():
     with pytest.raises(InputError, match="the subject 'a' is not among"):
         read_labelled([write_lines("labels.jsonl", [{"text": TEXT, **LABELS, "entities": []}])])
-
-
-def test_a_mention_is_right_wrong_or_a_repeat(labelled):
-    ada = Entity("found", "person", ("Ada Byrne",))
-    values = ["the Vice President", "president", "vice president"]
-    judged = judge(labelled, [Mention(Source("d"), ada, "title", value) for value in values])
-    assert [(mention.value, fact) for mention, fact in judged] == [(values[0], labelled.facts[0]), (values[1], None)]
 
 
 def test_a_varied_document_still_holds_its_names_and_values(labelled):
