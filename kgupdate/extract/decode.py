@@ -1,23 +1,22 @@
 """Turn the head's scores for each word into facts with spans."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from kgupdate.entities.text import fold
+from kgupdate.extract.edges import tidy, unbroken
 from kgupdate.extract.features import Floats, Subject, head_input
 from kgupdate.extract.model import Model
-from kgupdate.extract.naming import Named, clean, tidy
+from kgupdate.extract.naming import Named
 from kgupdate.extract.windows import Window, runs
-from kgupdate.extract.words import Span, Words
+from kgupdate.extract.words import LINE_BREAK, Span, Words
 from kgupdate.ontology import Relation, target_relations
 from kgupdate.records import Entity
 
-_FLOOR = 0.1
-_EDGE_SHARE = 0.5
-"""A value reaches as far as its words score this share of its best word."""
+_FLOOR = 0.07
+_SEPARATORS = frozenset({",", ";", "/", "-", "&", "(", "and", "or", "turned", LINE_BREAK})
 _SUBJECTS_AT_ONCE = 16
 
 
@@ -49,21 +48,23 @@ def decode_window(window: Window, words: Words, named: Sequence[Named], model: M
             if relation is None or subject.type not in relation.subject_types:
                 continue
             inside, begins, ended = scores[row][:, [column, len(relations) + column, -1]].T
-            for (start, end), value in _values(subject, relation, present, inside, begins):
-                score = float(inside[start:end].mean())
-                in_text = Span(int(window.positions[start]), int(window.positions[start]) + end - start)
-                if score > _FLOOR and (tidied := in_text if value else tidy(in_text, words)):
+            for (start, end), value in _values(subject, relation, present, _phrases(inside, begins, window, words)):
+                # The edges of a phrase are less sure than the fact, so its best word counts too.
+                score = float(inside[start:end].mean() + inside[start:end].max()) / 2
+                span = Span(int(window.positions[start]), int(window.positions[start]) + end - start)
+                tidied = span if value else (trimmed := tidy(span, words)) and unbroken(trimmed, words)
+                if tidied and score > _FLOOR:
                     over = float(ended[start:end].mean()) if relation.can_end else 0.0
                     yield Candidate(subject, relation, tidied, value, score, over)
 
 
 def _values(
-    subject: Entity, relation: Relation, present: Sequence[Named], inside: Floats, begins: Floats
+    subject: Entity, relation: Relation, present: Sequence[Named], phrases: list[Span]
 ) -> list[tuple[Span, Entity | None]]:
     """A value that is an entity is one of the names found, and never the subject's own."""
     if relation.kind == "entity":
         return [name for name in present if name.entity != subject and name.entity.type in relation.value_types]
-    return [(span, None) for span in _phrases(inside, begins) if Named(span, subject) not in present]
+    return [(span, None) for span in phrases if Named(span, subject) not in present]
 
 
 def _names_in(window: Window, named: Sequence[Named]) -> list[Named]:
@@ -77,30 +78,9 @@ def _names_in(window: Window, named: Sequence[Named]) -> list[Named]:
     return present
 
 
-def _phrases(inside: Floats, begins: Floats) -> Iterator[Span]:
-    never = np.zeros_like(inside, dtype=bool)
-    for start, end in runs(inside > _FLOOR, never):
-        strong = inside[start:end] > _EDGE_SHARE * inside[start:end].max()
-        for span in runs(strong, begins[start:end] > 0.5):
-            yield Span(start + span.start, start + span.end)
-
-
-def best_of_each_fact(candidates: Iterable[Candidate], words: Words) -> list[Candidate]:
-    """One candidate for each subject, relation and value. The two directions of a fact share their scores."""
-    best: dict[tuple[Entity, str | None, object], Candidate] = {}
-    for candidate in candidates:
-        value = candidate.object or fold(clean(words.written(candidate.span)))
-        key = candidate.subject, candidate.relation.name, value
-        if key not in best or candidate.score > best[key].score:
-            best[key] = candidate
-
-    merged = []
-    for candidate in best.values():
-        if candidate.object and candidate.relation.inverse:
-            reverse = best.get((candidate.object, candidate.relation.inverse, candidate.subject))
-            score = (candidate.score + (reverse.score if reverse else 0)) / 2
-            ended = (candidate.ended + (reverse or candidate).ended) / 2
-            merged.append(candidate._replace(score=score, ended=ended))
-        else:
-            merged.append(candidate)
-    return sorted(merged, key=lambda candidate: (candidate.span, candidate.relation.name, candidate.subject.id))
+def _phrases(inside: Floats, begins: Floats, window: Window, words: Words) -> list[Span]:
+    """One value follows another only after a separator, as in "singer and actor"."""
+    cuts = begins > 0.5
+    for position in np.flatnonzero(cuts).tolist():
+        cuts[position] = words.forms[window.positions[position] - 1] in _SEPARATORS
+    return runs(inside > _FLOOR, cuts)

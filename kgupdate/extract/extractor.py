@@ -10,10 +10,11 @@ from typing import TYPE_CHECKING, Any
 from kgupdate.dates import resolve
 from kgupdate.entities.countries import country_of_story
 from kgupdate.entities.finder import NameFinder, NameSpan
-from kgupdate.extract.decode import Candidate, best_of_each_fact, decode_window
+from kgupdate.extract.decode import Candidate, decode_window
 from kgupdate.extract.manifest import Manifest
 from kgupdate.extract.model import Model
 from kgupdate.extract.naming import Named, name_entities
+from kgupdate.extract.reconcile import reconcile
 from kgupdate.extract.windows import Tagged, read_windows
 from kgupdate.extract.words import Words
 from kgupdate.records import Document, Entity, Mention, Reading, Source, digest
@@ -89,7 +90,7 @@ class Extractor:
         return None if self.tracked is None else self._tracked_names.find(document.content)
 
     def _mentions(self, words: Words, source: Source, given: list[NameSpan] | None) -> Iterator[Mention]:
-        for candidate in best_of_each_fact(self._candidates(words, given or []), words):
+        for candidate in reconcile(self._candidates(words, given or []), words):
             confidence = self.manifest.confidence(candidate.score)
             if confidence >= self.threshold and (given is None or candidate.subject.scope != "found"):
                 yield self._mention(candidate, confidence, words, source)

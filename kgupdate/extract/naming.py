@@ -8,8 +8,9 @@ from typing import NamedTuple
 from kgupdate.entities import names
 from kgupdate.entities.finder import NameFinder, NameSpan
 from kgupdate.entities.forms import gather_forms
+from kgupdate.extract.edges import tidy
 from kgupdate.extract.windows import Tagged
-from kgupdate.extract.words import LINE_BREAK, Span, Words
+from kgupdate.extract.words import Span, Words
 from kgupdate.records import Entity
 
 _MAX_NAME_WORDS = 16
@@ -82,28 +83,6 @@ def _is_meant(entity: Entity, span: Span, found: Tagged | None, words: Words) ->
 
 def clean(written: str) -> str:
     return " ".join(written.split())
-
-
-def tidy(span: Span, words: Words) -> Span | None:
-    """Trim the punctuation and articles that a span's edges may have caught, and stop at a line's end."""
-    start, end = span
-    forms = words.forms
-    while start < end and (not forms[start][0].isalnum() or forms[start] in ("the", "a", "an", "and", "of")):
-        start += 1
-    if LINE_BREAK in forms[start:end]:
-        end = forms.index(LINE_BREAK, start)
-    while start < end and _is_loose_end(forms, start, end):
-        end -= 1
-    return Span(start, end) if start < end else None
-
-
-def _is_loose_end(forms: list[str], start: int, end: int) -> bool:
-    last = forms[end - 1]
-    if last == ".":
-        return not (len(forms[end - 2]) == 1 or forms[end - 2] in ("Inc", "Corp", "Co", "Ltd", "Jr", "Sr", "Bros"))
-    if last == ")":
-        return "(" not in forms[start:end]
-    return last in ("the", "and", "of", "for", "in", "to") or not (last[0].isalnum() or last in "!+")
 
 
 def _can_be_name(span: Span, words: Words) -> bool:

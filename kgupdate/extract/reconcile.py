@@ -1,0 +1,59 @@
+"""The head scores each subject and value on its own. Here a document's candidates are weighed together."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from kgupdate.entities.text import fold, singular
+from kgupdate.extract.decode import Candidate
+from kgupdate.extract.words import Words
+from kgupdate.ontology import Relation
+from kgupdate.records import Entity
+
+_RIVALRY = 2
+"""How steeply a candidate loses to a stronger one that rules it out."""
+
+
+def reconcile(candidates: Iterable[Candidate], words: Words) -> list[Candidate]:
+    """One candidate for each subject, relation and value, in text order."""
+    weighed = _one_value_each(_best_of_each_fact(_one_subject_each(list(candidates), words), words), words)
+    return sorted(weighed, key=lambda candidate: (candidate.span, candidate.relation.name, candidate.subject.id))
+
+
+def _against(candidate: Candidate, rival: float) -> Candidate:
+    return candidate._replace(score=candidate.score * (candidate.score / rival) ** _RIVALRY)
+
+
+def _one_subject_each(candidates: list[Candidate], words: Words) -> Iterator[Candidate]:
+    """One "actor" in the text is said of one person, while "actors" may be said of several."""
+    strongest: dict[tuple[Relation, int], float] = defaultdict(float)
+    for candidate in candidates:
+        for word in range(*candidate.span):
+            strongest[candidate.relation, word] = max(strongest[candidate.relation, word], candidate.score)
+    for candidate in candidates:
+        plural = any(singular(form) != form for form in words.forms[slice(*candidate.span)])
+        rival = max(strongest[candidate.relation, word] for word in range(*candidate.span))
+        yield _against(candidate, rival) if candidate.relation.kind == "phrase" and not plural else candidate
+
+
+def _best_of_each_fact(candidates: Iterable[Candidate], words: Words) -> Iterator[Candidate]:
+    """The two directions of a fact share their scores."""
+    best: dict[tuple[Entity, str | None, object], Candidate] = {}
+    for candidate in sorted(candidates, key=lambda candidate: -candidate.score):
+        value = candidate.object or fold(words.written(candidate.span))
+        best.setdefault((candidate.subject, candidate.relation.name, value), candidate)
+    for candidate in best.values():
+        if candidate.object and candidate.relation.inverse:
+            reverse = best.get((candidate.object, candidate.relation.inverse, candidate.subject))
+            score = (candidate.score + (reverse.score if reverse else 0)) / 2
+            yield candidate._replace(score=score, ended=(candidate.ended + (reverse or candidate).ended) / 2)
+        else:
+            yield candidate
+
+
+def _one_value_each(candidates: Iterable[Candidate], words: Words) -> Iterator[Candidate]:
+    """Someone is born in one place. A value that holds the likeliest one only says it more finely."""
+    likeliest: dict[tuple[Entity, Relation], Candidate] = {}
+    for candidate in sorted(candidates, key=lambda candidate: -candidate.score):
+        rival = likeliest.setdefault((candidate.subject, candidate.relation), candidate)
+        agrees = {*fold(words.written(rival.span))} <= {*fold(words.written(candidate.span))}
+        yield _against(candidate, rival.score) if candidate.relation.functional and not agrees else candidate
