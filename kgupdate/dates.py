@@ -38,7 +38,12 @@ _CALENDAR_FORMS = [
     )
 ]
 _DIGITS_ONLY = re.compile(r"(\d{1,2})([-/.])(\d{1,2})\2(\d{4})\b")
-_VAGUE = re.compile(r"\b(before|after|later|next|between|or|about|around|circa|almost|nearly|over|than|half|bce?)\b")
+_VAGUE = re.compile(
+    r"\b(before|after|later|next|following|previous|that|same|between|or|about|around|circa|almost|nearly|over|than"
+    r"|half|bce?)\b"
+)
+_OTHER_YEAR = re.compile(r"'\d\d\b|\b\d{3}\b|\b\d\d?(?:st|nd|rd|th)?,? (?:[a-z]+\.?,? )?\d\d\b(?![:.]\d)")
+"""A year of two or three digits, whose century can't be told."""
 _AGO = re.compile(rf"(an?|\d{{1,3}}|{'|'.join(_NUMBERS)}) (day|week|fortnight|month|year)s? ago")
 _THIS_OR_LAST = re.compile(r"\b(this|last|the) (week|weekend|month|year)\b")
 _TODAY = re.compile(r"\b(today|tonight|this (morning|afternoon|evening))\b")
@@ -77,6 +82,8 @@ def resolve(phrase: str, document_date: str | None, *, recent_only: bool = False
     today = date.fromisoformat(document_date)
     if month is None:
         return _relative(text, today)
+    if _OTHER_YEAR.search(text):
+        return None
     if stated := re.search(r"\b(this|last) year\b", text):
         return _iso(today.year - (stated[1] == "last"), month, day)
     # A day's grace, because the writer may be in an earlier time zone than the event.
@@ -142,7 +149,7 @@ def _relative(text: str, today: date) -> str | None:
         "year": lambda count: f"{today.year - count:04}",
     }
     if ago := _AGO.search(text):
-        if ago.start() and text[ago.start() - 1] != " ":
+        if text[: ago.start()].strip() not in ("", "just", "only", "exactly"):  # the end of a longer number
             return None
         return units[ago[2]](
             int(ago[1]) if ago[1].isdigit() else _NUMBERS.index(ago[1]) + 1 if ago[1] in _NUMBERS else 1

@@ -1,5 +1,6 @@
 """The `kgupdate` command. Commands import what they need when they run, so that `--help` is quick."""
 
+import io
 import logging
 import os
 import sys
@@ -44,6 +45,8 @@ def _configure(
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     logger = logging.getLogger("kgupdate")
     logger.addHandler(MessageHandler())
     try:

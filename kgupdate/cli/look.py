@@ -21,7 +21,7 @@ class Format(StrEnum):
     json = "json"
 
 
-@with_graph(writes=False)
+@with_graph()
 def query(
     graph: "KnowledgeGraph",
     query: Annotated[str, typer.Argument(metavar="NAME|FILE|TEXT", help="A query of queries/, a file, or SPARQL.")],
@@ -39,7 +39,7 @@ def query(
     show_result(graph.query(query, {name: value for name, _, value in pairs}), form)
 
 
-@with_graph(writes=False)
+@with_graph()
 def facts(
     graph: "KnowledgeGraph", entity: Annotated[str, typer.Argument(help="A name, id or IRI.")], as_json: AsJson = False
 ) -> None:
@@ -51,7 +51,7 @@ def facts(
         reports.show_facts(found)
 
 
-@with_graph(writes=False)
+@with_graph()
 def changes(
     graph: "KnowledgeGraph",
     since: Annotated[str | None, typer.Option(metavar="DATE", help="All runs from this day (UTC) on.")] = None,
@@ -67,7 +67,7 @@ def changes(
         say(plural(len(found), "change"), style="dim")
 
 
-@with_graph(writes=False)
+@with_graph()
 def why(
     graph: "KnowledgeGraph",
     fact: Annotated[str, typer.Argument(help="A fact's IRI, or its id as `facts` and `changes` show it.")],
@@ -81,7 +81,7 @@ def why(
         reports.show_explanation(explanation)
 
 
-@with_graph(writes=False)
+@with_graph()
 def validate(graph: "KnowledgeGraph") -> None:
     """Check kgupdate's records against the SHACL shapes and one another."""
     with progress() as tell:

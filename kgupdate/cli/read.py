@@ -21,7 +21,7 @@ Sources = Annotated[
 ]
 
 
-@with_graph(writes=True)
+@with_graph(creates=True, mints=True)
 def run(
     graph: "KnowledgeGraph",
     sources: Sources,
@@ -57,7 +57,7 @@ def extract(
         raise typer.Exit(1)
 
 
-@with_graph(writes=True)
+@with_graph(creates=True, mints=True)
 def add(
     graph: "KnowledgeGraph",
     mentions: Annotated[str, typer.Argument(help="Lines like those of `extract`, or - for standard input.")],
@@ -67,7 +67,7 @@ def add(
     _record(graph, lambda tell: graph.add(mentions, on_batch=tell), as_json)
 
 
-@with_graph(writes=True)
+@with_graph(creates=True)
 def load(
     graph: "KnowledgeGraph",
     files: Annotated[
@@ -81,7 +81,7 @@ def load(
     show(f"Loaded {plural(total, 'triple')} into {graph.store.location}.")
 
 
-@with_graph(writes=False)
+@with_graph()
 def retract(
     graph: "KnowledgeGraph", document: Annotated[str, typer.Option(metavar="ID", help="The document's id.")]
 ) -> None:

@@ -57,9 +57,9 @@ def cores(workers: int | None) -> int:
     return workers or (len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()) or 1
 
 
-def with_graph(*, writes: bool) -> Callable[[Callable[..., None]], Callable[..., None]]:
+def with_graph(*, creates: bool = False, mints: bool = False) -> Callable[[Callable[..., None]], Callable[..., None]]:
     """Give a command the options of a store, and the opened `KnowledgeGraph` as its first argument."""
-    options = _STORE_OPTIONS | (_BASE_OPTION if writes else {})
+    options = _STORE_OPTIONS | (_BASE_OPTION if mints else {})
 
     def decorate(command: Callable[..., None]) -> Callable[..., None]:
         @functools.wraps(command, assigned=("__name__", "__doc__"))
@@ -70,7 +70,7 @@ def with_graph(*, writes: bool) -> Callable[[Callable[..., None]], Callable[...,
             secrets: dict[str, Any] = {
                 name: os.environ.get(f"KGUPDATE_{name.upper()}") or from_file().get(name) for name in _SECRETS
             }
-            with KnowledgeGraph(create=writes, **chosen, **secrets) as graph:
+            with KnowledgeGraph(create=creates, **chosen, **secrets) as graph:
                 command(graph, **arguments)
 
         own = list(inspect.signature(command).parameters.values())[1:]

@@ -6,7 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from kgupdate.entities.finder import NameFinder
-from kgupdate.entities.text import fold
+from kgupdate.entities.text import fold, singular
 from kgupdate.records import Entity
 from kgupdate.resources import bundled
 
@@ -40,7 +40,8 @@ def _tables() -> _Tables:
 def country_named(name: str) -> str | None:
     """The country that a name or adjective stands for: the United Kingdom for "British"."""
     words = fold(name)
-    return _tables().by_name.get(words[1:] if words[0] == "the" else words)
+    words, by_name = words[1:] if words[0] == "the" else words, _tables().by_name
+    return by_name.get(words) or by_name.get(tuple(map(singular, words)))
 
 
 def country_around(place: str) -> str | None:

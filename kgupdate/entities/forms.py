@@ -5,16 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from kgupdate.entities import names
-from kgupdate.entities.countries import split_countries
 from kgupdate.entities.text import FILLERS, fold, singular
 from kgupdate.records import Entity
-
-# Words that a second mention leaves out: "Labour" for "Labour Party". "Sony" is not "Sony Pictures".
-_DESCRIPTORS = frozenset(
-    """party group holding company corporation inc university college club football fc ac afc city united town
-    computer system motor airline airway international technology software entertainment bank newspaper magazine
-    agency new service representative movement band team enterprise industrie communication network royal""".split()
-)
 
 
 @dataclass(slots=True)
@@ -79,19 +71,7 @@ def _fits(name: str, kind: str, cluster: _Cluster) -> bool:
             and names.is_distinctive(cluster.forms[0], kind)
             and names.shortens(cluster.forms[0], name, kind)
         )
-    return any(_same_body(name, form) or (cluster.given and _same_body(form, name)) for form in cluster.forms)
-
-
-def _same_body(short: str, full: str) -> bool:
-    if names.abbreviates(short, full) or names.key(short, None) == names.key(full, None):
-        return True
-    if not names.shortens(short, full, None):
-        return False
-    kept = {singular(word) for word in names.body_words(short)}
-    countries, others = split_countries(names.body_words(full))
-    # "Sony Australia" is a branch of Sony, but "the Australian Senate" is the Senate.
-    branch = countries and names.is_distinctive(short, None) and fold(full)[0] == fold(short)[0]
-    return not branch and {singular(word) for word in others} - kept - FILLERS <= _DESCRIPTORS
+    return any(names.same_body(name, form) or (cluster.given and names.same_body(form, name)) for form in cluster.forms)
 
 
 def _entity(cluster: _Cluster) -> Entity:

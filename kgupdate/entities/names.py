@@ -34,6 +34,13 @@ _GENERIC = frozenset(
         church football association federation team league sheriff general attorney judiciary""".split(),
     )
 )
+# Words that a second mention leaves out: "Labour" for "Labour Party". "Sony" is not "Sony Pictures".
+_DESCRIPTORS = frozenset(
+    """party group holding company corporation inc university college club football fc ac afc city united town
+    computer system motor airline airway international technology software entertainment bank newspaper magazine
+    agency news service representative movement band team enterprise industrie communication network royal
+    shipping air line energy oil steel mining radio food pharmaceutical insurance department federal national""".split()
+)
 _NICKNAMES = [
     set(group.split())
     for group in """william bill billy will|robert bob bobby rob|richard dick rick|james jim jimmy|john jack johnny
@@ -130,7 +137,7 @@ def surname(name: str) -> str:
 def people_agree(one: str, other: str) -> bool:
     """False where two names with one key belong to two people: George W. and George H. W. Bush."""
     a, b = _person(one), _person(other)
-    if (a.generation == "jr") != (b.generation == "jr") or (a.generation and b.generation not in (None, a.generation)):
+    if (a.generation or "sr") != (b.generation or "sr"):
         return False
     middles = a.words[1:-1], b.words[1:-1]
     if not all(middles):
@@ -162,14 +169,33 @@ def shortens(short: str, full: str, kind: str | None) -> bool:
     )
 
 
-def nest(one: str, other: str, kind: str | None) -> bool:
-    """Whether either name shortens the other."""
-    if kind == "person" and set(_person(one).words).isdisjoint(_person(other).words):
-        return False
-    if shortens(one, other, kind) or shortens(other, one, kind):
+def same_body(short: str, full: str) -> bool:
+    """Whether `short` is `full` without the words that only describe it."""
+    if abbreviates(short, full) or key(short, None) == key(full, None):
         return True
-    if kind == "person":
+    if not shortens(short, full, None):
         return False
+    kept = {singular(word) for word in body_words(short)}
+    countries, others = split_countries(body_words(full))
+    # "Sony Australia" is a branch of Sony, but "the Australian Senate" is the Senate.
+    branch = countries and is_distinctive(short, None) and fold(full)[0] == fold(short)[0]
+    return not branch and all({word, singular(word)} & (kept | FILLERS | _DESCRIPTORS) for word in others)
+
+
+def _drops_opening(short: str, full: str) -> bool:
+    """The "Astros" are the Houston Astros, but York University is not New York University."""
+    words = body_words(short)
+    brief = len(words) == 1 or singular(words[-1]) != words[-1] or not is_distinctive(short, None)
+    return brief and body_words(full)[-len(words) :] == words
+
+
+def nest(one: str, other: str, kind: str | None) -> bool:
+    """Whether either name is the other said briefly."""
+    pairs = (one, other), (other, one)
+    if kind == "person":
+        return not set(_person(one).words).isdisjoint(_person(other).words) and any(shortens(*p, kind) for p in pairs)
+    if any(same_body(*pair) or _drops_opening(*pair) for pair in pairs):
+        return True
     generic = _generic_parts(one), _generic_parts(other)
     if generic[0] is None or generic[1] is None:
         return False

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from kgupdate.entities import names
+from kgupdate.entities.countries import country_named
 from kgupdate.entities.text import fold
 from kgupdate.graph import candidates
 from kgupdate.graph.candidates import Clues, clues_for
@@ -12,10 +13,13 @@ from kgupdate.graph.memory import Memory
 from kgupdate.graph.minting import explicit_id
 from kgupdate.graph.model import Certainty, KnownEntity, Link
 from kgupdate.graph.statements import Statement
+from kgupdate.graph.tally import is_resolved
 from kgupdate.novelty.claims import Claim, compare_claims
 from kgupdate.novelty.phrases import is_specific
 from kgupdate.novelty.values import Match, Value
 from kgupdate.records import Entity, Source
+
+_CREDIBLE = 0.5
 
 
 class Linker:
@@ -78,9 +82,23 @@ class Linker:
             if rivals and not settled and not clues.id and entity.type != "place":
                 return known, "doubtful", tuple(rival.iri for rival in rivals if rival is not known)
         if entity.type == "person" and (known.users or self._memory.users_claims(known.iri)):
-            confirmed = any(self._shared(entity, known, users_only=True))
-            return known, "sure" if confirmed else "nameOnly", ()
+            return known, self._against_users_data(entity, known), ()
         return known, "sure", ()
+
+    def _against_users_data(self, entity: Entity, known: KnownEntity) -> Certainty:
+        """Another date of birth betrays a namesake. A country in common confirms nothing."""
+        certainty: Certainty = "nameOnly"
+        for statement in self._about[entity]:
+            claim = statement.claim({**self._linked, entity: known.value})
+            held = self._memory.users_claims(known.iri, claim.relation)
+            if not held or not is_resolved(claim) or statement.mention.confidence < _CREDIBLE:
+                continue
+            if not any(_agree(claim, other) for other in held):
+                if claim.relation.kind == "date" and not claim.relation.states_death:
+                    return "doubtful"
+            elif claim.relation.kind != "place" or country_named(claim.value.text) is None:
+                certainty = "sure"
+        return certainty
 
     def _best_of(self, entity: Entity, clues: Clues, rivals: list[KnownEntity]) -> KnownEntity | None:
         """The one candidate that the names, or else the shared facts, single out."""
@@ -98,12 +116,11 @@ class Linker:
                 return leaders[0]
         return exact[0] if len(exact) == 1 and clues.names and not names.is_acronym(clues.label) else None
 
-    def _shared(self, entity: Entity, known: KnownEntity, *, users_only: bool = False) -> Iterator[Claim]:
+    def _shared(self, entity: Entity, known: KnownEntity) -> Iterator[Claim]:
         """What the document says of the entity that the store already says of `known`."""
         for statement in self._about[entity]:
             claim = statement.claim({**self._linked, entity: known.value})
-            held = self._memory.users_claims(known.iri, claim.relation) if users_only else self._held(known.iri, claim)
-            if any(_agree(claim, other) for other in held):
+            if any(_agree(claim, other) for other in self._held(known.iri, claim)):
                 yield claim
 
     def _through_neighbour(self, entity: Entity) -> KnownEntity | None:

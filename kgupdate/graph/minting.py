@@ -49,8 +49,9 @@ class Minter:
 
     def mention(self, mention: Mention) -> str:
         source, subject = mention.source, mention.subject
-        said = mention.relation, mention.value, mention.start, mention.sentence, mention.ended
-        return f"{self.base}mention/{digest(source.id, source.version, subject.name, explicit_id(subject), *said)}"
+        said = mention.relation, mention.value, mention.date, mention.start, mention.sentence, mention.ended
+        origin = source.id, source.version, mention.model
+        return f"{self.base}mention/{digest(*origin, subject.name, explicit_id(subject), *said)}"
 
     def link(self, source: Source, entity: Entity) -> str:
         return f"{self.base}link/{digest(source.id, source.version, entity.id, entity.name, entity.type)}"

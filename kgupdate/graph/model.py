@@ -81,7 +81,9 @@ class Evidence:
 
 def doubt_about(claim: Claim, subject: Link, value: Link | None) -> str | None:
     if "doubtful" in (subject.certainty, value and value.certainty):
-        return "a name may mean one of several known entities"
+        return "a name may mean someone or something else"
+    if claim.subject.iri == claim.value.iri:
+        return "both of its names lead to one entity"
     if claim.relation.states_death and subject.certainty == "nameOnly":
         return "only the name ties this death to the person in your data"
     return None

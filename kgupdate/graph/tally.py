@@ -54,7 +54,10 @@ class Tally:
     @property
     def sources(self) -> list[Evidence]:
         """The independent mentions that count, the most confident first."""
-        return [source for source in self._sources if _standing(source) == _standing(self._sources[0])]
+        first, *others = self._sources
+        best = self.claim
+        agreeing = (source for source in others if compare_claims(source.claim, best) is not Match.DIFFERENT)
+        return [first, *(source for source in agreeing if _standing(source) == _standing(first))]
 
     @property
     def confidence(self) -> float:

@@ -98,7 +98,11 @@ class UsersData:
         newest = dict(relations)
         while newest:
             links = self._triples("triples-with-value", "values", newest, [RDFS.subPropertyOf, OWL.equivalentProperty])
-            newest = {NamedNode(t.subject): relations[t.value] for t in links if NamedNode(t.subject) not in relations}
+            found = {NamedNode(link.subject): relations[link.value] for link in links}
+            for link in self._triples("triples-of", "subjects", newest, [OWL.equivalentProperty]):
+                if isinstance(link.value, NamedNode):
+                    found[link.value] = relations[NamedNode(link.subject)]
+            newest = {term: relation for term, relation in found.items() if term not in relations}
             relations |= newest
         return relations
 

@@ -58,13 +58,15 @@ _IDLE = FILLERS | set(
     great wonderful brilliant talented popular prominent noted leading beloved prestigious young""".split()
 )
 # With one of these words it is another office, however well the rest agrees.
-_RANKS = frozenset("vice deputy assistant associate under shadow lieutenant junior emeritus".split())
+_RANKS = frozenset("vice deputy assistant associate under shadow lieutenant junior emeritus supporting".split())
 _OFFICES = frozenset(
     """president prime-minister premier minister secretary secretary-general governor governor-general mayor
     senator representative parliamentarian ambassador envoy chancellor king queen emperor leader speaker chair
     attorney-general chief-of-staff chief-executive chief-financial-officer chief-operating-officer
     chief-technology-officer commissioner spokesperson councillor chief head""".split()
 )
+# Titles that also stand before another: a general manager is no general.
+_ALSO_MODIFIERS = frozenset("general major private executive principal model pilot student doctor".split())
 _UNSPECIFIC_ROLES = frozenset("head boss chief leader executive official officer".split())
 _HEAD_ENDS = re.compile(r"[,(]| (?:of|for|in|at|to|on|from) ")
 
@@ -101,7 +103,9 @@ def compare_phrases(new: str, known: str) -> Match:
 
 def _narrows(longer: _Phrase, shorter: _Phrase) -> bool:
     """An "adviser to the president" holds the word, but is no president."""
-    return shorter.words < longer.words and (longer.head in shorter.words or shorter.head not in _OFFICES)
+    return shorter.words < longer.words and (
+        longer.head in shorter.words or shorter.head not in _OFFICES | _ALSO_MODIFIERS
+    )
 
 
 def is_office(title: str) -> bool:

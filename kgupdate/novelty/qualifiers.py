@@ -40,7 +40,7 @@ def find_qualifiers(mentions: Sequence[Mention]) -> list[Entity | str | None]:
     return [qualifier(mention) for mention in mentions]
 
 
-def _employer(title: Mention, employments: Sequence[Mention], *, sole_title: bool) -> Entity | None:
+def _employer(title: Mention, employments: Sequence[Mention], *, sole_title: bool) -> Entity | str | None:
     """The employer that the title's own sentence ties it to: "Acme's new CEO", "CEO of Acme"."""
     before, after = _around(title)
     employers = {employment.object: employment for employment in employments if employment.object}
@@ -56,7 +56,9 @@ def _employer(title: Mention, employments: Sequence[Mention], *, sole_title: boo
         plain = not re.search(r" (of|for|to) ", title.value) and not title.value.istitle()
         if plain and employment.ended == title.ended and any(name in before + after for name in employer.names):
             return employer
-    return None
+    # Even where its employer was missed, "former CEO of Globex" must not end the post at Acme.
+    named = re.match(r" (?:of|at) (?:the )?([A-Z][\w&-]*(?: [A-Z][\w&-]*)*)", after) if title.ended else None
+    return named[1] if named else None
 
 
 def _year(mention: Mention) -> str | None:

@@ -1,6 +1,7 @@
 """Stream documents from JSON Lines, text files, folders and standard input."""
 
 import logging
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import chain
@@ -19,6 +20,7 @@ DocumentSources = DocumentSource | Iterable[DocumentSource]
 
 MAX_TAKEN = 200
 _JSON_LINES = {".jsonl", ".ndjson", ".json"}
+_JSON_OPENING = re.compile(rb'(\xef\xbb\xbf)?\s*(\[\s*)?(\{\s*"|[{[]\s*$)')
 _TEXT = {".txt", ".text", ".md"}
 _UNSUPPORTED = set(".html .htm .xml .rss .atom .rdf .csv .tsv .xlsx .docx .pdf .warc .wet .parquet .zip .tar".split())
 
@@ -106,7 +108,7 @@ def _read_file(path: FilePath, on_error: ErrorHandler) -> Iterator[Document]:
         opening.append(line)
         if not files.is_blank(line):
             break
-    looks_like_json = bool(opening) and opening[-1].data.lstrip(b"\xef\xbb\xbf \t").startswith(b'{"')
+    looks_like_json = opening and _JSON_OPENING.match(opening[-1].data)
     if suffix in _JSON_LINES or looks_like_json:
         yield from files.parse_records(path, chain(opening, lines), document_from_record, on_error)
     else:

@@ -32,6 +32,8 @@ class Fields:
 
     def text(self, name: str) -> str | None:
         value = self.raw(name)
+        if isinstance(value, float) and value.is_integer():  # as data frames write whole numbers
+            value = int(value)
         if isinstance(value, bool) or not isinstance(value, str | int | None):
             raise self._wrong(name, "text")
         return None if value is None else storable(str(value))

@@ -1,8 +1,7 @@
 """Open files, compressed or not, and read them by the line."""
 
 import json
-import lzma
-import zlib
+import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from os import PathLike
@@ -18,6 +17,7 @@ FilePath = str | PathLike[str]
 
 STDIN = "-"
 MAX_RECORD_BYTES = 20_000_000
+_WHOLE_FILE_JSON = re.compile(rb"(\xef\xbb\xbf)?\s*(\[\s*\{|[{[]\s*$)")
 _COMPRESSED = {".gz", ".bz2", ".xz", ".zst"}
 
 
@@ -49,7 +49,9 @@ def opened(path: FilePath) -> Iterator[BinaryIO]:
     try:
         with xopen(path, "rb", threads=0) as stream:
             yield stream
-    except (OSError, EOFError, ImportError, zlib.error, lzma.LZMAError) as error:
+    except InputError:
+        raise
+    except Exception as error:  # each decompressor has errors of its own
         raise InputError(f"{shown(path)}: can't be read: {getattr(error, 'strerror', None) or error}") from error
 
 
@@ -86,6 +88,8 @@ def parse_records(
     for line in lines:
         if is_blank(line):
             continue
+        if line.number == 1 and _WHOLE_FILE_JSON.match(line.data):
+            raise InputError(f"{shown(path)}: this is one JSON value, and JSON Lines has one object on each line")
         try:
             record = parse(_json_object(decode(line.data)))
         except InputError as error:

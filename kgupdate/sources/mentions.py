@@ -103,10 +103,12 @@ def mention_from_line(record: Mapping[str, Any]) -> Mention:
 
 def _entity(fields: Fields, role: str, identifier: str | None, name: str) -> Entity:
     name = " ".join(name.split())
-    scope = fields.word(f"{role}_scope") or ("global" if identifier else "found")
+    scope = (fields.word(f"{role}_scope") or ("global" if identifier else "found")).lower()
     if scope not in get_args(Scope):
         raise InputError(f"the field '{role}_scope' must be one of {', '.join(get_args(Scope))}, not {scope!r}")
     names = fields.texts(f"{role}_names") or (name,)
+    if role == "subject" and name not in names:
+        names = (name, *names)
     return Entity(identifier or name, fields.entity_type(f"{role}_type"), names, cast(Scope, scope))
 
 

@@ -51,7 +51,7 @@ class Layer(nn.Module):
 
     def forward(self, states: Tensor, bias: Tensor | None) -> Tensor:
         if self.norm_first:
-            states = states + self.attention(self.attention_norm(states), bias)
+            states = states + self.attention.forward(self.attention_norm(states), bias)
             return states.add(self.feed_forward(self.feed_forward_norm(states)))
         states = self.attention_norm(states + self.attention(states, bias))
         return self.feed_forward_norm.forward(states + self.feed_forward(states))

@@ -66,3 +66,25 @@ def test_a_syntax_error_names_its_line_and_loads_nothing(graph, tmp_path):
     with pytest.raises(InputError, match=r"bad\.nt.*line 2"):
         graph.load("good.nt", "bad.nt")
     assert rows(graph, DEFAULT_GRAPH) == []
+
+
+@pytest.mark.parametrize(
+    ("shared", "status"),
+    [
+        ({"dateOfBirth": "1970"}, "accepted"),
+        ({"nationality": "American"}, "proposed"),
+        ({"dateOfBirth": "Monday"}, "proposed"),
+        ({"title": "poet", "dateOfBirth": "1931"}, "proposed"),
+    ],
+)
+def test_what_ties_a_death_to_the_users_person(graph, shared, status):
+    facts = 'kg:nationality "United States" ; kg:title "poet" ; kg:dateOfBirth "1970-01-01"^^xsd:date'
+    load_turtle(graph, f'ex:j a foaf:Person ; rdfs:label "John Smith" ; {facts} .')
+    lines = [said("John Smith", relation, value) for relation, value in (shared | {"dateOfDeath": "2026"}).items()]
+    assert add(graph, *lines)[-1].status == status
+
+
+def test_an_equivalence_holds_whichever_way_it_is_written(graph):
+    equivalent = "kg:title <http://www.w3.org/2002/07/owl#equivalentProperty> ex:job ."
+    load_turtle(graph, f'{equivalent} ex:j rdfs:label "John Smith" ; ex:job "poet" .')
+    assert verdicts(graph, said("John Smith", "title", "poet")) == ["known"]

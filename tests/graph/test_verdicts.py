@@ -142,3 +142,34 @@ def test_independent_sources_raise_confidence_and_copies_do_not(graph):
     add(graph, *(said(ADA, "title", "glassblower", text, confidence=0.75, sentence=text) for text in others))
     assert asserted(graph) == [(ADA, "title", "glassblower")]
     assert graph.validate() == []
+
+
+def test_nothing_is_asserted_to_be_related_to_itself(graph):
+    [outcome] = add(graph, said("Acme Corp", "subsidiary", "Acme Ltd"))
+    assert (outcome.status, asserted(graph)) == ("proposed", [])
+
+
+def test_leaving_a_post_elsewhere_ends_none_here(graph):
+    here = {"sentence": "Ada Quist, CEO of Acme, spoke."}
+    add(graph, said("Ada Quist", "title", "CEO", **here), said("Ada Quist", "employeeOf", "Acme", **here))
+
+    def left(company):
+        return said(
+            "Ada Quist", "title", "CEO", company, ended=True, sentence=f"Quist, former CEO of {company}, spoke."
+        )
+
+    assert verdicts(graph, left("Globex"), left("Acme")) == ["new", "ends"]
+
+
+def test_a_better_reading_of_one_document_counts(graph):
+    add(graph, said("Ada Quist", "title", "chemist", confidence=0.5, model="old"))
+    add(graph, said("Ada Quist", "title", "chemist", confidence=0.99, model="new"))
+    assert [(fact.status, fact.confidence) for fact in graph.facts("Ada Quist")] == [("accepted", 0.99)]
+
+
+def test_sources_that_contradict_each_other_are_not_pooled(graph):
+    days = ["1950-03-01", "1950-07-09"]
+    add(graph, said("Ada Quist", "dateOfBirth", "1950"))
+    add(graph, *(said("Ada Quist", "dateOfBirth", day, day, confidence=0.8) for day in days))
+    graph.retract("d1")
+    assert [fact.confidence for fact in graph.facts("Ada Quist")] == [0.8]

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kgupdate.novelty.phrases import compare_phrases
-from kgupdate.novelty.values import Match, Value, compare_dates, compare_places
+from kgupdate.novelty.values import Match, Value, compare_dates, compare_entities, compare_places
 
 SAME, FINER, COARSER, DIFFERENT = Match
 MIRROR = {SAME: SAME, FINER: COARSER, COARSER: FINER, DIFFERENT: DIFFERENT}
@@ -21,6 +21,8 @@ MIRROR = {SAME: SAME, FINER: COARSER, COARSER: FINER, DIFFERENT: DIFFERENT}
         ("vice president", "President", DIFFERENT),
         ("adviser to the president", "president", DIFFERENT),
         ("French president", "Russian president", DIFFERENT),
+        ("general manager", "general", DIFFERENT),
+        ("Oscar for Best Supporting Actress", "Academy Award for Best Actress", DIFFERENT),
         ("lung cancer", "pancreatic cancer", DIFFERENT),
         ("Nobel Peace Prize", "Nobel Prize in Physics", DIFFERENT),
     ],
@@ -33,6 +35,7 @@ def test_phrases(new, known, match):
     ("new", "known", "match"),
     [
         ("British", "the United Kingdom", SAME),
+        ("Canadians", "Canada", SAME),
         ("Paris, France", "Paris", FINER),
         ("Austin, Texas", "Texas", FINER),
         ("east London", "London", FINER),
@@ -56,6 +59,22 @@ def test_places(new, known, match):
 def test_dates(new, known, match):
     new, known = Value("", date=new), Value("", date=known)
     assert (compare_dates(new, known), compare_dates(known, new)) == (match, MIRROR[match])
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "kind", "match"),
+    [
+        ("Astros", "Houston Astros", "organization", SAME),
+        ("Labour", "Labour Party", "organization", SAME),
+        ("Senate", "US Senate", "organization", SAME),
+        ("Google", "Google Fiber", "organization", DIFFERENT),
+        ("York University", "New York University", "organization", DIFFERENT),
+        ("Ford", "Henry Ford", "person", SAME),
+        ("Henry Ford", "Henry Ford II", "person", DIFFERENT),
+    ],
+)
+def test_entities_by_name(one, other, kind, match):
+    assert compare_entities(Value(one), Value(other), kind) is compare_entities(Value(other), Value(one), kind) is match
 
 
 words = st.sampled_from("vice president of the French , ( chief executive former actor — US".split())

@@ -31,6 +31,7 @@ def read(*sources):
         ("news.jsonl.xz", lzma.compress(CLEAN)),
         ("NEWS.JSONL", CLEAN),
         ("no-suffix", CLEAN),
+        ("spaced", CLEAN.replace(b'{"', b'{ "')),
         ("windows.jsonl", b"\xef\xbb\xbf" + CLEAN.replace(b"\n", b"\r\n")),
         ("gaps.jsonl", b"\n" + CLEAN.replace(b"\n", b"\n  \n").rstrip()),
         ("capitals.jsonl", CLEAN.replace(b'"text"', b'"Text"').replace(b'"id"', b'"ID"')),
@@ -85,6 +86,17 @@ def test_a_cut_archive_of_plain_text_gives_no_half_document():
     documents, [error] = read("story.txt.gz")
     assert documents == []
     assert error.startswith("story.txt.gz: can't be read")
+
+
+def test_a_damaged_archive_is_reported():
+    Path("news.jsonl.zst").write_bytes(b"\x28\xb5\x2f\xfd" + b"garbage" * 2)
+    assert "news.jsonl.zst: can't be read" in read("news.jsonl.zst")[1][0]
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+def test_a_json_array_is_refused_once_and_not_read_as_prose(indent):
+    Path("export").write_text(json.dumps([{"text": "A"}, {"text": "B"}], indent=indent))
+    assert read("export") == ([], ["export: this is one JSON value, and JSON Lines has one object on each line"])
 
 
 def test_a_missing_file_is_refused_before_any_is_read():
