@@ -91,3 +91,15 @@ def test_validate_finds_damage(graph, damage, message):
     add(graph, said("Ada Quist", "title", "poet"))
     graph.store.update(PREFIX + damage)
     assert any(message in problem.message for problem in graph.validate())
+
+
+def test_a_store_of_format_1_opens_whole_and_is_written_to(graph):
+    """The file is what the first version wrote. It must never be made again."""
+    graph.load(ROOT / "tests" / "graph" / "format-1.nq")
+    assert [(fact.relation, fact.value, fact.qualifier, fact.status) for fact in graph.facts("Ada Quist")] == [
+        ("dateOfBirth", "1970", None, "proposed"),
+        ("employeeOf", "Acme", None, "accepted"),
+        ("title", "CEO", "Acme", "accepted"),
+    ]
+    [outcome] = add(graph, said("Ada Quist", "employeeOf", "Acme Inc.", "d3", "2021-01-01", ended=True))
+    assert (outcome.verdict, graph.validate()) == ("ends", [])
