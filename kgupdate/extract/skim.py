@@ -7,10 +7,9 @@ from kgupdate.extract.features import Floats, GateInput
 from kgupdate.extract.model import Model
 from kgupdate.extract.words import Words
 
-_VALUE_BAR = 0.1
-_DISTANT_BAR = 0.1
+_BAR = 0.13
+"""The highest that cost no F1."""
 _NAME_BAR = 0.5
-_ANTECEDENTS = 2
 _WORDS_AT_ONCE = 20_000
 
 
@@ -18,11 +17,11 @@ def worth_reading(words: Words, model: Model) -> NDArray[np.bool_]:
     """For each word, whether its sentence may state a fact, or tells whom such a sentence is about."""
     scores = _scores(words, model)
     value, distant, name = np.maximum.reduceat(scores, words.sentence_starts).T
-    wanted: NDArray[np.bool_] = value > _VALUE_BAR
+    wanted: NDArray[np.bool_] = value > _BAR
 
     naming = np.flatnonzero(name > _NAME_BAR)
-    for earlier in np.searchsorted(naming, np.flatnonzero(wanted & (distant > _DISTANT_BAR))).tolist():
-        wanted[naming[max(0, earlier - _ANTECEDENTS) : earlier]] = True
+    antecedents = np.searchsorted(naming, np.flatnonzero(wanted & (distant > _BAR))) - 1
+    wanted[naming[antecedents[antecedents >= 0]]] = True
 
     # A name is usually given in full the first time.
     introduced: dict[str, int] = {}
