@@ -1,7 +1,7 @@
 """Gather the forms of a name in one document into one entity."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, field
 
 from kgupdate.entities import names
@@ -16,8 +16,13 @@ class _Cluster:
     forms: list[str] = field(default_factory=list)
 
 
-def gather_forms(found: Iterable[tuple[str, str]], given: Iterable[Entity] = ()) -> dict[str, Entity]:
-    """Map each found name, in text order with its type, to an entity: one of `given`, or a new one."""
+def gather_forms(
+    found: Iterable[tuple[str, str]], given: Iterable[Entity] = (), relatives: Container[str] = ()
+) -> dict[str, Entity]:
+    """Map each found name, in text order with its type, to an entity: one of `given`, or a new one.
+
+    `relatives` are names introduced as someone's kin. An earlier, shorter name is that someone's, and not theirs.
+    """
     votes: dict[str, Counter[str]] = defaultdict(Counter)
     for name, kind in found:
         votes[name][kind] += 1
@@ -31,7 +36,10 @@ def gather_forms(found: Iterable[tuple[str, str]], given: Iterable[Entity] = ())
     for name in sorted(votes, key=lambda name: (-len(fold(name)), name.isupper() or name.islower())):
         kind = votes[name].most_common(1)[0][0]
         nearby = {id(cluster): cluster for word in _index_words(name) for cluster in by_word[word]}
-        home = _choose(name, kind, list(nearby.values()), order)
+        possible = [
+            c for c in nearby.values() if c.given or c.forms[0] not in relatives or order[c.forms[0]] < order[name]
+        ]
+        home = _choose(name, kind, possible, order)
         if home is None:
             clusters.append(home := _Cluster(kind))
         home.forms.append(name)

@@ -1,5 +1,6 @@
 """Settle who is named where, from the names that the user gave and those that the model found."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -14,6 +15,8 @@ from kgupdate.extract.words import Span, Words
 from kgupdate.records import Entity
 
 _MAX_NAME_WORDS = 16
+_KIN = frozenset("mother father parents son daughter grandmother grandfather grandson granddaughter uncle aunt".split())
+_BIRTH_NAME_FOLLOWS = re.compile(r"(?:(?:was|[,(]) born|(?:^|[.¶] )Born|née)$")
 
 
 class Named(NamedTuple):
@@ -31,7 +34,9 @@ def name_entities(words: Words, given: Sequence[NameSpan], tagged: Sequence[Tagg
     found = [name for name in found if taken.isdisjoint(range(*name.span))]
 
     present = dict.fromkeys(name.entity for name in named)
-    by_form = gather_forms(((clean(words.written(span)), kind) for span, kind in found), present)
+    first_named = {clean(words.written(span)): span for span, _ in reversed(found)}
+    relatives = {name for name, span in first_named.items() if not _KIN.isdisjoint(_before(span, words, 3))}
+    by_form = gather_forms(((clean(words.written(span)), kind) for span, kind in found), present, relatives)
     named += [Named(span, by_form[clean(words.written(span))]) for span, _ in found]
     taken.update(word for name in found for word in range(*name.span))
 
@@ -85,6 +90,13 @@ def clean(written: str) -> str:
     return " ".join(written.split())
 
 
+def _before(span: Span, words: Words, count: int) -> list[str]:
+    return words.forms[max(0, span.start - count) : span.start]
+
+
 def _can_be_name(span: Span, words: Words) -> bool:
+    """A birth name ("she was born Norma Mortenson") is no second person."""
     written = words.written(span)
+    if _BIRTH_NAME_FOLLOWS.search(" ".join(_before(span, words, 2))):
+        return False
     return span.end - span.start <= _MAX_NAME_WORDS and len(written) > 1 and any(map(str.isalpha, written))

@@ -146,6 +146,8 @@ class Batch:
             for name in clues.names if known.recorded else ():
                 keys += candidates.name_keys(name, entity.type)
                 keys += [candidates.surname_key(name)] if entity.type == "person" else []
+            if entity.type == "person" and known.recorded and not clues.names:
+                keys.append(candidates.surname_key(clues.label))
             self.pending.entities.setdefault(known, []).extend(keys)
             for key in keys:
                 if key in self.memory.by_key and known.iri not in self.memory.by_key[key]:

@@ -79,8 +79,9 @@ class Linker:
             )
             settled = known is not None and (known.users or names.is_distinctive(known.value.text, entity.type))
             known = known or self._memory.entities[self.own_iri(entity)]
-            if rivals and not settled and not clues.id and entity.type != "place":
-                return known, "doubtful", tuple(rival.iri for rival in rivals if rival is not known)
+            others = tuple(rival.iri for rival in rivals if rival is not known)
+            if others and not settled and not clues.id and entity.type != "place":
+                return known, "doubtful", others
         if entity.type == "person" and (known.users or self._memory.users_claims(known.iri)):
             return known, self._against_users_data(entity, known), ()
         return known, "sure", ()

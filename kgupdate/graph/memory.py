@@ -25,6 +25,7 @@ from kgupdate.graph.tally import Tally
 from kgupdate.graph.users_data import UsersData
 from kgupdate.graph.vocabulary import DCT, KG, PROV
 from kgupdate.novelty.claims import Claim
+from kgupdate.novelty.phrases import as_value
 from kgupdate.novelty.values import Value
 from kgupdate.ontology import Relation, local_name, relation_named
 from kgupdate.stores.base import Store
@@ -179,4 +180,4 @@ class Memory:
 
 
 def plain_value(written: str, date: str | None) -> Value:
-    return Value(date or " ".join(written.split()), date=date)
+    return Value(date or as_value(written), date=date)

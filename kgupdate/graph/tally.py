@@ -12,7 +12,7 @@ from kgupdate.graph.model import Evidence, Period
 from kgupdate.novelty.claims import Claim, compare_claims, sole_type
 from kgupdate.novelty.values import Match, Value
 
-ACCEPTANCE_BAR = 0.88
+ACCEPTANCE_BAR = 0.86
 _ENDING_BAR = 0.5
 """Lower, because a fact that wrongly stays in force costs more than one that is wrongly ended."""
 _MAX_SOURCES = 5

@@ -69,6 +69,12 @@ _OFFICES = frozenset(
 _ALSO_MODIFIERS = frozenset("general major private executive principal model pilot student doctor".split())
 _UNSPECIFIC_ROLES = frozenset("head boss chief leader executive official officer".split())
 _HEAD_ENDS = re.compile(r"[,(]| (?:of|for|in|at|to|on|from) ")
+_PLURAL = re.compile(
+    r"(?:(?<!Mast)er|or|ist|ian|[ae]nt|ive|eur|aut|MP|aide|judge|eneral|[Aa]ward|[Mm]edal|[Pp]rize|itle)s$"
+)
+_SHORT_TITLES = {"Rep": "Representative", "Sen": "Senator", "Gov": "Governor", "Prof": "Professor", "Gen": "General"}
+_SHORT_TITLES |= {"Lt": "Lieutenant", "Col": "Colonel", "Maj": "Major", "Capt": "Captain", "Sgt": "Sergeant"}
+_SHORT_TITLE = re.compile(rf"\b({'|'.join(_SHORT_TITLES)})s?\b\.?")
 
 
 class _Phrase(NamedTuple):
@@ -90,6 +96,13 @@ def _read(text: str) -> _Phrase:
     opening = [word for word in _words(_HEAD_ENDS.split(text)[0])[1] if word in words]
     # An office has a jurisdiction, while "English actor" only describes.
     return _Phrase(frozenset(words), (opening or words[:1])[-1], frozenset(countries if _OFFICES & {*words} else ()))
+
+
+def as_value(written: str) -> str:
+    """What holds of one subject: each of two "chess players" is a chess player, and a "Sen." is a Senator."""
+    text = _SHORT_TITLE.sub(lambda short: _SHORT_TITLES[short[1]], " ".join(written.split()))
+    head = _HEAD_ENDS.split(text)[0]
+    return head[:-1] + text[len(head) :] if _PLURAL.search(head) else text
 
 
 def compare_phrases(new: str, known: str) -> Match:

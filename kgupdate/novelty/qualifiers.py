@@ -12,6 +12,8 @@ _ADJECTIVES = r"(?:(?:new|former|then|current|outgoing|incoming|acting|interim|l
 _OTHER_TITLE = r"(?:[\w-]+ ){0,2}[\w-]+"
 _EMPLOYER_THEN_TITLE = rf"(?:['\u2019]s?)? {_ADJECTIVES}(?:{_OTHER_TITLE}(?:,| and) )?"
 _TITLE_THEN_EMPLOYER = rf"(?:(?:,| and) {_OTHER_TITLE})? (?:of|at|for|with) (?:the )?(?:(?!and )[a-z-]+ ){{0,3}}"
+_NOT_POSSESSIVE = r"(?![\w'\u2019])"
+"""The head of "Acme's research unit" is not the head of Acme."""
 _YEAR = r"((?:1[89]|20)\d\d)\b"
 
 
@@ -46,19 +48,19 @@ def _employer(title: Mention, employments: Sequence[Mention], *, sole_title: boo
     employers = {employment.object: employment for employment in employments if employment.object}
     for employer in employers:
         name = "(?i:" + "|".join(map(re.escape, employer.names)) + ")"
-        if re.match(rf"{_TITLE_THEN_EMPLOYER}{name}(?!\w)", after) or re.search(
+        if re.match(rf"{_TITLE_THEN_EMPLOYER}{name}{_NOT_POSSESSIVE}", after) or re.search(
             rf"\b{name}{_EMPLOYER_THEN_TITLE}$", before
         ):
             return employer
     # "Acme has named Jane Doe chief executive" leaves no doubt either.
     if sole_title and len(employers) == 1 and is_office(title.value) and not names_jurisdiction(title.value):
         [(employer, employment)] = employers.items()
-        plain = not re.search(r" (of|for|to) ", title.value) and not title.value.istitle()
+        plain = not re.search(r" (of|for|to) ", title.value + after[:4]) and not title.value.istitle()
         if plain and employment.ended == title.ended and any(name in before + after for name in employer.names):
             return employer
     # Even where its employer was missed, "former CEO of Globex" must not end the post at Acme.
-    named = re.match(r" (?:of|at) (?:the )?([A-Z][\w&-]*(?: [A-Z][\w&-]*)*)", after) if title.ended else None
-    return named[1] if named else None
+    named = re.match(rf" (?:of|at) (?:the )?((?>[A-Z][\w&-]*(?: [A-Z][\w&-]*)*)){_NOT_POSSESSIVE}", after)
+    return named[1] if named and title.ended else None
 
 
 def _year(mention: Mention) -> str | None:

@@ -44,6 +44,12 @@ def test_a_bare_surname_goes_to_the_first_named():
     assert ("Ingrid Solvang", "Solvang") in groups("person", "Ingrid Solvang", "Solvang", "Liv Solvang")
 
 
+def test_a_relative_with_a_longer_name_takes_no_earlier_name():
+    found = [(name, "person") for name in ("Liv Solvang", "Solvang", "Liv Marie Solvang")]
+    assert gather_forms(found)["Solvang"].name == "Liv Marie Solvang"
+    assert gather_forms(found, relatives={"Liv Marie Solvang"})["Solvang"].name == "Liv Solvang"
+
+
 def found(text, *names):
     finder = NameFinder(Entity(name, None, (name,)) for name in names)
     return [text[start:end] for start, end, _ in finder.find(text)]

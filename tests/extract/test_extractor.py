@@ -73,6 +73,12 @@ def test_a_pronoun_keeps_its_referent_across_windows(extractor):
     assert ("Maud Ellery", "placeOfBirth", "Leeds") in facts(extractor.extract(text))
 
 
+def test_a_birth_name_is_no_second_person(extractor):
+    mentions = extractor.extract("Maud Ellery is a sculptor. She was born Edith Cole in Leeds.")
+    assert {mention.subject.name for mention in mentions} == {"Maud Ellery"}
+    assert ("Maud Ellery", "placeOfBirth", "Leeds") in facts(mentions)
+
+
 def test_nobody_is_their_own_relative():
     mentions = Extractor(threshold=0).extract("Ivo Marsh is the son of Ivo Marsh. Marsh married Marsh.")
     assert [m for m in mentions if m.object == m.subject] == []

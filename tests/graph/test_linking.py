@@ -87,3 +87,13 @@ def test_the_users_namesakes_are_told_apart_by_a_shared_fact_or_not_at_all(graph
         ("http://example.org/a", "known"),
         ("http://example.org/a", "new"),
     ]
+
+
+def test_someone_with_one_name_is_not_asserted_anew_by_each_story(graph):
+    titles = ["King of Ruritania", "King of Ruritania", "monarch"]
+    outcomes = [add(graph, said("Osric", "title", title, f"d{n}"))[0] for n, title in enumerate(titles)]
+    assert [(o.verdict, o.status) for o in outcomes] == [
+        ("new", "accepted"),
+        ("known", "accepted"),
+        ("new", "proposed"),
+    ]

@@ -173,3 +173,24 @@ def test_sources_that_contradict_each_other_are_not_pooled(graph):
     add(graph, *(said("Ada Quist", "dateOfBirth", day, day, confidence=0.8) for day in days))
     graph.retract("d1")
     assert [fact.confidence for fact in graph.facts("Ada Quist")] == [0.8]
+
+
+@pytest.mark.parametrize(
+    ("written", "value"),
+    [
+        ("chess players", "chess player"),
+        ("Senators for Ohio", "Senator for Ohio"),
+        ("Lt. Gen", "Lieutenant General"),
+        ("professor of physics", "professor of physics"),
+        ("head of operators", "head of operators"),
+    ],
+)
+def test_a_title_is_stored_as_it_holds_of_one_person(graph, written, value):
+    add(graph, said("Ada Quist", "title", written))
+    assert asserted(graph) == [("Ada Quist", "title", value)]
+
+
+def test_leading_a_part_is_not_leading_the_whole(graph):
+    there = {"sentence": "Ada Quist, former head of Acme's research unit, spoke.", "ended": True}
+    add(graph, said("Ada Quist", "title", "head", **there), said("Ada Quist", "employeeOf", "Acme", **there))
+    assert [fact.qualifier for fact in graph.facts("Ada Quist")] == [None, None]
