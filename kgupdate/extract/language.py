@@ -2,6 +2,9 @@
 
 from collections.abc import Sequence
 
+from kgupdate.extract.features import Vocabulary
+from kgupdate.extract.words import Words
+
 _ENGLISH = frozenset(
     """the of and to is was are were has have had that with for by at from his her its their he she it they said
     who which this been after""".split()
@@ -15,14 +18,22 @@ _CODE = frozenset("{}=;<>_|\\")
 _LAST_LATIN = "\u024f"
 
 
-def is_english_prose(forms: Sequence[str]) -> bool:
+def is_english_prose(words: Words, positions: Sequence[int], vocabulary: Vocabulary) -> bool:
     """Errs towards yes: a headline may have no function word at all."""
-    words = [form for form in forms if form.isalpha()]
-    english = sum(word.lower() in _ENGLISH for word in words)
-    foreign = sum(word in _FOREIGN for word in words)
-    other_script = sum(len(word) for word in words if word[0] > _LAST_LATIN)
-    return (
-        foreign <= max(1, english)
-        and 2 * other_script < sum(map(len, words))
-        and 8 * sum(form in _CODE for form in forms) < len(forms)
-    )
+    forms = [words.forms[word] for word in positions]
+    letters = [form for form in forms if form.isalpha()]
+    calls = sum(words.forms[word] == "(" and words.starts[word] == words.ends[word - 1] for word in positions)
+    code = calls + sum(form in _CODE for form in forms)
+    numbers = sum(form.isdigit() for form in forms)
+    return 8 * code < len(forms) and numbers < len(letters) and _is_english(letters, vocabulary)
+
+
+def _is_english(forms: list[str], vocabulary: Vocabulary) -> bool:
+    """The encoder's vocabulary has most English words whole, and breaks those of other languages into pieces."""
+    if 2 * sum(len(form) for form in forms if form[0] > _LAST_LATIN) >= sum(map(len, forms)):
+        return False
+    english = sum(form.lower() in _ENGLISH for form in forms)
+    common = [form for form in forms if form.islower()]
+    strange = sum(form in _FOREIGN or len(vocabulary.pieces(form)) > 1 for form in common)
+    foreign = sum(form in _FOREIGN for form in common)
+    return foreign <= max(1, english) and (strange <= 2 * english or 2 * strange <= len(common))

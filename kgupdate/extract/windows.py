@@ -41,7 +41,7 @@ def read_windows(words: Words, model: Model) -> Iterator[Window]:
 
     for span in split_words(words, totals, _OWN_PIECES):
         own = wanted_in(span)
-        if not is_english_prose([words.forms[word] for word in own]):
+        if not is_english_prose(words, own, model.vocabulary):
             continue
         context = wanted_in(*_context(words, totals, span, last_named.get(True) or last_named.get(False)))
         vectors, scores = model.encode(model.vocabulary.encode([words.forms[word] for word in context + own]))

@@ -68,9 +68,39 @@ def test_a_fact_is_found_at_the_end_of_a_very_long_article(extractor):
     assert ("Maud Ellery", "causeOfDeath", "pneumonia") in facts(mentions)
 
 
-def test_a_pronoun_keeps_its_referent_across_windows(extractor):
-    text = f"Maud Ellery is a sculptor. {FILLER * 15}She was born in Leeds."
+@pytest.mark.parametrize("referring", ["She", "The sculptor"])
+def test_a_reference_holds_across_a_long_gap(extractor, referring):
+    text = f"Maud Ellery is a sculptor. {FILLER * 30}{referring} was born in Leeds."
     assert ("Maud Ellery", "placeOfBirth", "Leeds") in facts(extractor.extract(text))
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Maud Ellery is not the chief executive of Norvane Steel, and never worked there.", set()),
+        ("Maud Ellery and Norvane Steel were both named in the report.", set()),
+        ("Reports that Maud Ellery died on Monday are false.", set()),
+        ("Maud Ellery, who wrote about the floods of 1953, died on Monday.", {("dateOfDeath", "monday")}),
+        (
+            "Maud Ellery has died. Fans left flowers. The star had been suffering from cancer.",
+            {("causeOfDeath", "cancer")},
+        ),
+        ("MAUD ELLERY WAS BORN IN LEEDS.", {("placeOfBirth", "leeds")}),
+        ("maud ellery was born in leeds.", {("placeOfBirth", "leeds")}),
+    ],
+)
+def test_only_what_is_stated_is_found(extractor, text, expected):
+    assert {(mention.relation, mention.value.lower()) for mention in extractor.extract(text)} == expected
+
+
+def test_an_ex_husband_is_no_spouse_now(extractor):
+    mentions = extractor.extract("Maud Ellery and her ex-husband Tomas Brandt attended the opening.")
+    assert {(mention.relation, mention.ended) for mention in mentions} == {("spouse", True)}
+
+
+def test_a_further_sentence_changes_no_subject(extractor):
+    longer = facts(extractor.extract(f"Ivo Marsh opened the gallery. {OBITUARY} Luc Perrin sent flowers."))
+    assert longer == facts(extractor.extract(OBITUARY))
 
 
 def test_a_birth_name_is_no_second_person(extractor):

@@ -3,6 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from kgupdate.extract.features import Vocabulary
 from kgupdate.extract.language import is_english_prose
 from kgupdate.extract.windows import split_words
 from kgupdate.extract.words import LINE_BREAK, Words
@@ -56,8 +57,14 @@ def test_windows_hold_each_word_once_and_keep_to_their_limit(text, limit):
         ("Der Schauspieler Hans Weber ist am Montag in Berlin mit 80 Jahren gestorben.", False),
         ("俳優の山田太郎さんが死去した。", False),
         ('ceo = {"name": "Ada Byrne"}; del ceo_name;', False),
-        ("12 14 15.5 1999", False),
+        ("ivo marsh, chairman of norvane steel", True),
+        ("Presidentti Matti Virtanen kuoli eilen Helsingissä.", False),
+        ("Jean Moreau est mort lundi à Paris d'un cancer.", False),
+        ("El presidente Juan Morales murió ayer en Madrid.", False),
+        ('def ceo(): return Person("Ivo Marsh", title="CEO", employer="Norvane Steel")', False),
+        ("Ivo Marsh 12 4 1950 3.5", False),
     ],
 )
-def test_only_english_prose_is_read(text, english):
-    assert is_english_prose(Words.from_text(text).forms) is english
+def test_only_english_prose_is_read(extractor, text, english):
+    words, vocabulary = Words.from_text(text), Vocabulary(extractor.folder / "tokenizer.json")
+    assert is_english_prose(words, range(len(words)), vocabulary) is english
