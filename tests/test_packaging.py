@@ -32,10 +32,11 @@ def test_the_wheel_runs_the_main_job_in_a_bare_environment(tmp_path):
 
 
 @pytest.fixture
-def compose():
+def compose(tmp_path):
+    (tmp_path / "empty.env").touch()  # in place of a developer's .env
     for command in (["docker", "compose"], ["docker-compose"]):
         if shutil.which(command[0]) and subprocess.run([*command, "version"], capture_output=True).returncode == 0:
-            return [*command, "--env-file", os.devnull, "--file", ROOT / "docker-compose.yml", "config"]
+            return [*command, "--env-file", tmp_path / "empty.env", "--file", ROOT / "docker-compose.yml", "config"]
     return lacking("checking docker-compose.yml needs Docker Compose")
 
 
