@@ -60,7 +60,7 @@ def fit(
         examples = [build_example(passage, vocabulary, relations, Random(seed)) for passage, seed in shard]
         loss = _loss(network, examples)
         torch.autograd.backward(loss)
-        return loss.item()
+        return float(loss.detach())
 
     network.train()
     saved_at = time.monotonic()

@@ -68,7 +68,8 @@ def train_gate(
         optimizer.zero_grad()
         schedule.step()
     gate.fold(len(pieces))
-    return gate.eval()
+    gate.eval()
+    return gate
 
 
 def _columns(example: Example) -> tuple[np.ndarray, ...]:
