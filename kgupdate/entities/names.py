@@ -107,15 +107,18 @@ def is_acronym(name: str) -> bool:
     return name.isupper() and len(fold(name)) == 1 and 1 < len(fold(name)[0]) <= 7
 
 
-def abbreviates(acronym: str, name: str) -> bool:
-    if not is_acronym(acronym) or len(fold(name)) < 2:
-        return False
+@lru_cache(maxsize=50_000)
+def _initials(name: str) -> frozenset[str]:
     countries, without_country = split_countries(fold(name))
-    return any(
-        fold(acronym)[0] == "".join(word[0] for word in words if keep_fillers or word not in FILLERS)
+    return frozenset(
+        "".join(word[0] for word in words if keep_fillers or word not in FILLERS)
         for words in (fold(name), body_words(name), without_country if countries else ())
         for keep_fillers in (False, True)
     )
+
+
+def abbreviates(acronym: str, name: str) -> bool:
+    return is_acronym(acronym) and len(fold(name)) > 1 and fold(acronym)[0] in _initials(name)
 
 
 def key(name: str, kind: str | None) -> str:
