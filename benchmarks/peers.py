@@ -26,11 +26,11 @@ def main(path: str) -> None:
     os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
     import corenlp
     import spacy
+    from articles import sample
 
-    from kgupdate import Extractor, read_documents
+    from kgupdate import Extractor
 
-    everything = list(read_documents(path))
-    documents = everything[:: max(1, len(everything) // _ARTICLES)][:_ARTICLES]
+    documents = sample(path, _ARTICLES)
     texts = [document.content for document in documents]
     nlp, extractor = spacy.load("en_core_web_sm"), Extractor()
     nlp(texts[0])

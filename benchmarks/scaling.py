@@ -11,7 +11,9 @@ import time
 from dataclasses import asdict
 from pathlib import Path
 
-from kgupdate import Document, Extractor, read_documents
+from articles import sample
+
+from kgupdate import Document, Extractor
 
 _ARTICLES = 800
 _TRACKED_ARTICLES = 200
@@ -52,8 +54,7 @@ def _tracking(documents: list[Document]) -> None:
 
 
 def main(path: str) -> None:
-    everything = list(read_documents(path))
-    documents = everything[:: max(1, len(everything) // _ARTICLES)][:_ARTICLES]
+    documents = sample(path, _ARTICLES)
     with tempfile.TemporaryDirectory() as scratch:
         _commands(documents, Path(scratch))
     _tracking(documents[:_TRACKED_ARTICLES])

@@ -78,7 +78,7 @@ def write_lines(path, records):
 
 
 def json_lines(text):
-    return [json.loads(line) for line in text.splitlines()]
+    return [json.loads(line) for line in text.removesuffix("\n").split("\n")] if text else []
 
 
 def kgupdate(*arguments, stdin=None, status=0, **environment):

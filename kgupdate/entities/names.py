@@ -178,11 +178,11 @@ def same_body(short: str, full: str) -> bool:
         return True
     if not shortens(short, full, None):
         return False
-    kept = {singular(word) for word in body_words(short)}
+    harmless = {singular(word) for word in body_words(short)} | FILLERS | _DESCRIPTORS
     countries, others = split_countries(body_words(full))
     # "Sony Australia" is a branch of Sony, but "the Australian Senate" is the Senate.
     branch = countries and is_distinctive(short, None) and fold(full)[0] == fold(short)[0]
-    return not branch and all({word, singular(word)} & (kept | FILLERS | _DESCRIPTORS) for word in others)
+    return not branch and all(word in harmless or singular(word) in harmless for word in others)
 
 
 def _drops_opening(short: str, full: str) -> bool:

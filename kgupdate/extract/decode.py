@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kgupdate.extract.edges import tidy, unbroken
+from kgupdate.extract.edges import mend_value
 from kgupdate.extract.features import Floats, Subject, head_input
 from kgupdate.extract.model import Model
 from kgupdate.extract.naming import Named
@@ -48,23 +48,25 @@ def decode_window(window: Window, words: Words, named: Sequence[Named], model: M
             if relation is None or subject.type not in relation.subject_types:
                 continue
             inside, begins, ended = scores[row][:, [column, len(relations) + column, -1]].T
-            for (start, end), value in _values(subject, relation, present, _phrases(inside, begins, window, words)):
+            values = (
+                _other_names(subject, relation, present)
+                if relation.kind == "entity"
+                else [(s, None) for s in _phrases(inside, begins, window, words) if Named(s, subject) not in present]
+            )
+            for (start, end), value in values:
                 # The edges of a phrase are less sure than the fact, so its best word counts too.
                 score = float(inside[start:end].mean() + inside[start:end].max()) / 2
+                if score <= _FLOOR:
+                    continue
                 span = Span(int(window.positions[start]), int(window.positions[start]) + end - start)
-                tidied = span if value else (trimmed := tidy(span, words)) and unbroken(trimmed, words)
-                if tidied and score > _FLOOR:
+                if mended := span if value else mend_value(span, words):
                     over = float(ended[start:end].mean()) if relation.can_end else 0.0
-                    yield Candidate(subject, relation, tidied, value, score, over)
+                    yield Candidate(subject, relation, mended, value, score, over)
 
 
-def _values(
-    subject: Entity, relation: Relation, present: Sequence[Named], phrases: list[Span]
-) -> list[tuple[Span, Entity | None]]:
+def _other_names(subject: Entity, relation: Relation, present: Sequence[Named]) -> list[tuple[Span, Entity | None]]:
     """A value that is an entity is one of the names found, and never the subject's own."""
-    if relation.kind == "entity":
-        return [name for name in present if name.entity != subject and name.entity.type in relation.value_types]
-    return [(span, None) for span in phrases if Named(span, subject) not in present]
+    return [name for name in present if name.entity != subject and name.entity.type in relation.value_types]
 
 
 def _names_in(window: Window, named: Sequence[Named]) -> list[Named]:

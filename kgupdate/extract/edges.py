@@ -30,7 +30,12 @@ def _is_loose_end(forms: list[str], start: int, end: int) -> bool:
     return last in ("the", "and", "of", "for", "in", "to") or not (last[0].isalnum() or last in "!+")
 
 
-def unbroken(span: Span, words: Words) -> Span:
+def mend_value(span: Span, words: Words) -> Span | None:
+    trimmed = tidy(span, words)
+    return _unbroken(trimmed, words) if trimmed else None
+
+
+def _unbroken(span: Span, words: Words) -> Span:
     """Widen a value that stops inside a compound: "pin" of "pin-up", or "U" of "U.S.A"."""
 
     def joins(mark: int, other: int) -> bool:

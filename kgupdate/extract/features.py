@@ -58,6 +58,10 @@ class Subject(NamedTuple):
     spans: Sequence[Span]
 
 
+def batch_of_one(inputs: EncoderInput | GateInput) -> dict[str, Integers]:
+    return {name: array[None] for name, array in inputs._asdict().items()}
+
+
 class Vocabulary:
     def __init__(self, path: Path) -> None:
         tokenizer = Tokenizer.from_file(path).compile()
@@ -70,9 +74,10 @@ class Vocabulary:
 
         self.pieces = pieces
 
-    def running_totals(self, words: Words) -> Integers:
-        """How many pieces come before each word, and at last how many there are."""
-        return np.cumsum([0, *(len(self.pieces(form)) for form in words.forms)], dtype=np.int64)
+    def running_totals(self, words: Words, counted: NDArray[np.bool_] | bool = True) -> Integers:
+        """How many pieces come before each word, and at last how many there are. Only `counted` words add to it."""
+        sizes = np.array([len(self.pieces(form)) for form in words.forms], dtype=np.int64)
+        return np.pad(np.cumsum(sizes * counted), (1, 0))
 
     def encode(self, forms: Sequence[str]) -> EncoderInput:
         by_word = [self.pieces(form) for form in forms]

@@ -6,7 +6,7 @@ import numpy as np
 import onnxruntime
 
 from kgupdate.errors import ModelError
-from kgupdate.extract.features import EncoderInput, Floats, GateInput, HeadInput, Vocabulary
+from kgupdate.extract.features import EncoderInput, Floats, GateInput, HeadInput, Vocabulary, batch_of_one
 from kgupdate.extract.manifest import ENCODER, GATE, HEAD, TOKENIZER, Manifest
 
 
@@ -21,7 +21,7 @@ class Model:
 
     def skim(self, words: GateInput) -> Floats:
         """The gate's probabilities, by word and output."""
-        [logits] = self._gate.run(None, {name: array[None] for name, array in words._asdict().items()})
+        [logits] = self._gate.run(None, batch_of_one(words))
         return _sigmoid(logits[0])
 
     def encode(self, window: EncoderInput) -> tuple[Floats, Floats]:
@@ -30,7 +30,7 @@ class Model:
         One window at a time: int8 scales are taken over the whole input, so batching would make a
         document's facts depend on its neighbours.
         """
-        vectors, tags = self._encoder.run(None, {name: array[None] for name, array in window._asdict().items()})
+        vectors, tags = self._encoder.run(None, batch_of_one(window))
         return vectors[0], tags[0]
 
     def relate(self, vectors: Floats, subjects: HeadInput) -> Floats:

@@ -34,10 +34,11 @@ def name_entities(words: Words, given: Sequence[NameSpan], tagged: Sequence[Tagg
     found = [name for name in found if taken.isdisjoint(range(*name.span))]
 
     present = dict.fromkeys(name.entity for name in named)
-    first_named = {clean(words.written(span)): span for span, _ in reversed(found)}
+    form_at = {span: clean(words.written(span)) for span, _ in found}
+    first_named = {form_at[span]: span for span, _ in reversed(found)}
     relatives = {name for name, span in first_named.items() if not _KIN.isdisjoint(_before(span, words, 3))}
-    by_form = gather_forms(((clean(words.written(span)), kind) for span, kind in found), present, relatives)
-    named += [Named(span, by_form[clean(words.written(span))]) for span, _ in found]
+    by_form = gather_forms(((form_at[span], kind) for span, kind in found), present, relatives)
+    named += [Named(span, by_form[form_at[span]]) for span, _ in found]
     taken.update(word for name in found for word in range(*name.span))
 
     # The model may miss a name in one sentence that it found in another.

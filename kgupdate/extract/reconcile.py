@@ -26,13 +26,15 @@ def _against(candidate: Candidate, rival: float) -> Candidate:
 def _one_subject_each(candidates: list[Candidate], words: Words) -> Iterator[Candidate]:
     """One "actor" in the text is said of one person, while "actors" may be said of several."""
     strongest: dict[tuple[Relation, int], float] = defaultdict(float)
+    for phrase in (candidate for candidate in candidates if candidate.relation.kind == "phrase"):
+        for word in range(*phrase.span):
+            strongest[phrase.relation, word] = max(strongest[phrase.relation, word], phrase.score)
     for candidate in candidates:
-        for word in range(*candidate.span):
-            strongest[candidate.relation, word] = max(strongest[candidate.relation, word], candidate.score)
-    for candidate in candidates:
-        plural = any(singular(form) != form for form in words.forms[slice(*candidate.span)])
-        rival = max(strongest[candidate.relation, word] for word in range(*candidate.span))
-        yield _against(candidate, rival) if candidate.relation.kind == "phrase" and not plural else candidate
+        forms = words.forms[slice(*candidate.span)]
+        if candidate.relation.kind == "phrase" and all(singular(form) == form for form in forms):
+            yield _against(candidate, max(strongest[candidate.relation, word] for word in range(*candidate.span)))
+        else:
+            yield candidate
 
 
 def _best_of_each_fact(candidates: Iterable[Candidate], words: Words) -> Iterator[Candidate]:
@@ -55,5 +57,9 @@ def _one_value_each(candidates: Iterable[Candidate], words: Words) -> Iterator[C
     likeliest: dict[tuple[Entity, Relation], Candidate] = {}
     for candidate in sorted(candidates, key=lambda candidate: -candidate.score):
         rival = likeliest.setdefault((candidate.subject, candidate.relation), candidate)
-        agrees = {*fold(words.written(rival.span))} <= {*fold(words.written(candidate.span))}
-        yield _against(candidate, rival.score) if candidate.relation.functional and not agrees else candidate
+        ruled_out = candidate.relation.functional and not _holds(candidate, rival, words)
+        yield _against(candidate, rival.score) if ruled_out else candidate
+
+
+def _holds(candidate: Candidate, other: Candidate, words: Words) -> bool:
+    return {*fold(words.written(other.span))} <= {*fold(words.written(candidate.span))}

@@ -33,7 +33,7 @@ def read_windows(words: Words, model: Model) -> Iterator[Window]:
     if not words:
         return
     wanted = worth_reading(words, model)
-    totals = np.pad(np.cumsum(np.diff(model.vocabulary.running_totals(words)) * wanted), (1, 0))
+    totals = model.vocabulary.running_totals(words, wanted)
     last_named: dict[bool, Span] = {}
 
     def wanted_in(*spans: Span) -> list[int]:

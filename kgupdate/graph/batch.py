@@ -143,11 +143,9 @@ class Batch:
             known.given_ids.add(clues.id)
             keys.append(candidates.id_key(clues.id))
         if before != (len(known.names), len(known.given_ids)):
-            for name in clues.names if known.recorded else ():
-                keys += candidates.name_keys(name, entity.type)
-                keys += [candidates.surname_key(name)] if entity.type == "person" else []
-            if entity.type == "person" and known.recorded and not clues.names:
-                keys.append(candidates.surname_key(clues.label))
+            if known.recorded:
+                keys += (key for name in clues.names for key in candidates.name_keys(name, entity.type))
+                keys += map(candidates.surname_key, clues.names or [clues.label]) if entity.type == "person" else ()
             self.pending.entities.setdefault(known, []).extend(keys)
             for key in keys:
                 if key in self.memory.by_key and known.iri not in self.memory.by_key[key]:

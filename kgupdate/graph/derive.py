@@ -42,7 +42,7 @@ def derive(fact: Fact, rivals: Iterable[Fact], users_claims: Sequence[Claim], de
     if tally is None or not tally.evidence:
         return None
     claim, arrival = tally.claim, tally.evidence[0].arrival
-    periods = list(tally.periods)
+    sources, confidence, periods = tally.sources, tally.confidence, list(tally.periods)
     if death and not periods[-1].ended:
         periods[-1] = periods[-1]._replace(end=max(c.value.date or "" for c in death) or None, ended=True)
 
@@ -53,20 +53,20 @@ def derive(fact: Fact, rivals: Iterable[Fact], users_claims: Sequence[Claim], de
     elif conflict:
         reason = f"it conflicts with {conflict.date or conflict.text}"
     else:
-        reason = tally.sources[0].doubt or ("its confidence is low" if tally.confidence < ACCEPTANCE_BAR else None)
+        reason = sources[0].doubt or ("its confidence is low" if confidence < ACCEPTANCE_BAR else None)
     status: Status = "proposed" if reason else "accepted"
     if fact.ruling == "rejected" or (fact.ruling and is_resolved(claim)):
         status = fact.ruling
     return State(
         claim=claim,
         status=status,
-        confidence=tally.confidence,
+        confidence=confidence,
         in_force=not periods[-1].ended,
         arrival=arrival,
         reason=reason if status == "proposed" else None,
         conflicts_with=conflict,
         in_users_data=any(compare_claims(claim, held) in (Match.SAME, Match.COARSER) for held in users_claims),
-        sources=tuple(source.document for source in tally.sources),
+        sources=tuple(source.document for source in sources),
         periods=tuple(periods),
     )
 

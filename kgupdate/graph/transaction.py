@@ -6,7 +6,7 @@ from pyoxigraph import Literal, Quad
 
 from kgupdate.graph import lookup, quads
 from kgupdate.graph.batch import Batch
-from kgupdate.graph.model import State
+from kgupdate.graph.model import KnownDocument, KnownEntity, State
 from kgupdate.graph.vocabulary import PUBLISHED, records_graph
 from kgupdate.stores.sparql import fill, one_request, quad_blocks, terms
 
@@ -28,7 +28,8 @@ class Transaction:
         self._memory, self._pending = batch.memory, batch.pending
         self._published: dict[str, bool] = {}
         """The records that enter or leave the public view."""
-        self._maybe_unused = {link.entity.iri for link in self._pending.erased_links}
+        self._unlinked = {link.entity.iri for link in self._pending.erased_links}
+        self._maybe_unused = set(self._unlinked)
         self._file_records()
 
     def update(self, run: str, bookkeeping: Iterable[Quad]) -> str:
@@ -51,12 +52,12 @@ class Transaction:
             removed=quad_blocks(stored.difference(wanted)),
             added=quad_blocks(quad for quad in wanted if quad not in stored),
         )
-        unlinked = lookup.nodes({link.entity.iri for link in self._pending.erased_links})
+        unlinked = lookup.nodes(self._unlinked)
         return one_request([commit, fill("tidy-entities", subjects=terms(unlinked))]) if unlinked else commit
 
     def _file_records(self) -> None:
         """An accepted fact takes its mentions, their documents and its entities into the public view."""
-        memory, new = self._memory, {mention.evidence.iri for mention in self._pending.mentions}
+        new = {mention.evidence.iri for mention in self._pending.mentions}
         needed = {mention.evidence.document for mention in self._pending.mentions if _is_public(mention.fact.state)}
         for fact, stored in self._pending.facts.items():
             public = _is_public(fact.state)
@@ -67,13 +68,16 @@ class Transaction:
             needed |= _public_things(fact.state)
             self._maybe_unused |= _public_things(stored) - _public_things(fact.state)
         for iri in needed:
-            known = memory.entities.get(iri) or memory.documents_by_iri.get(iri)
+            known = self._remembered(iri)
             if not (known and known.published):
                 self._set_published(iri, True)
 
+    def _remembered(self, iri: str) -> KnownEntity | KnownDocument | None:
+        return self._memory.entities.get(iri) or self._memory.documents_by_iri.get(iri)
+
     def _set_published(self, iri: str, published: bool) -> None:
         self._published[iri] = published
-        if known := self._memory.entities.get(iri) or self._memory.documents_by_iri.get(iri):
+        if known := self._remembered(iri):
             known.published = published
 
     def _refiled(self, wanted: list[Quad]) -> list[Quad]:

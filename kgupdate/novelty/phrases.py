@@ -65,8 +65,8 @@ _OFFICES = frozenset(
     attorney-general chief-of-staff chief-executive chief-financial-officer chief-operating-officer
     chief-technology-officer commissioner spokesperson councillor chief head""".split()
 )
-# Titles that also stand before another: a general manager is no general.
-_ALSO_MODIFIERS = frozenset("general major private executive principal model pilot student doctor".split())
+# Titles that count only as a phrase's head: a general manager is no general.
+_ONLY_AS_HEAD = _OFFICES | set("general major private executive principal model pilot student doctor".split())
 _UNSPECIFIC_ROLES = frozenset("head boss chief leader executive official officer".split())
 _HEAD_ENDS = re.compile(r"[,(]| (?:of|for|in|at|to|on|from) ")
 _PLURAL = re.compile(
@@ -116,9 +116,7 @@ def compare_phrases(new: str, known: str) -> Match:
 
 def _narrows(longer: _Phrase, shorter: _Phrase) -> bool:
     """An "adviser to the president" holds the word, but is no president."""
-    return shorter.words < longer.words and (
-        longer.head in shorter.words or shorter.head not in _OFFICES | _ALSO_MODIFIERS
-    )
+    return shorter.words < longer.words and (longer.head in shorter.words or shorter.head not in _ONLY_AS_HEAD)
 
 
 def is_office(title: str) -> bool:

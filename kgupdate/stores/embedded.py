@@ -10,7 +10,7 @@ from kgupdate.errors import QueryError, StoreError, StoreInUseError
 from kgupdate.stores.base import QueryResult, Store
 
 _QUADS_IN_MEMORY = 150_000
-"""Left to itself, RocksDB holds over a gigabyte of recent writes."""
+"""RocksDB keeps recent writes in memory until they are flushed."""
 
 
 class EmbeddedStore(Store):

@@ -73,10 +73,10 @@ class Evaluation:
             missed += [(labelled, fact) for fact in labelled.facts if fact not in found]
         return missed
 
-    def score(self, *relations: str) -> Score:
-        """For some relations, or for all."""
-        judged = [fact for mention, fact in self.judgements if not relations or mention.relation in relations]
-        labelled = sum(not relations or f.relation in relations for d, _ in self.candidates for f in d.facts)
+    def score(self, relation: str | None = None) -> Score:
+        """For one relation, or for all."""
+        judged = [fact for mention, fact in self.judgements if relation in (None, mention.relation)]
+        labelled = sum(relation in (None, fact.relation) for d, _ in self.candidates for fact in d.facts)
         return Score(sum(fact is not None for fact in judged), len(judged), labelled)
 
     def calibration(self) -> list[Band]:

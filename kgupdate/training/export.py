@@ -12,7 +12,7 @@ import numpy as np
 import torch
 from onnxruntime.quantization import QuantType, quantize_dynamic
 
-from kgupdate.extract.features import GateInput, Subject, Vocabulary, head_input
+from kgupdate.extract.features import GateInput, Subject, Vocabulary, batch_of_one, head_input
 from kgupdate.extract.manifest import ENCODER, GATE, HEAD, TOKENIZER, Manifest
 from kgupdate.extract.words import Span
 from kgupdate.training.gate import Gate
@@ -27,10 +27,10 @@ def export(network: Network, gate: Gate, tokenizer: Path, base: str, relations: 
     subjects = [Subject("person", [Span(0, 1)]), Subject("organization", [Span(2, 4)])]
     cues = head_input(subjects, subjects, np.zeros(len(forms), dtype=np.int64))
 
-    gate_inputs = {name: array[None] for name, array in GateInput.from_encoder_input(window)._asdict().items()}
+    gate_inputs = batch_of_one(GateInput.from_encoder_input(window))
     _write(gate, gate_inputs, {name: {1: "words"} for name in gate_inputs}, ["logits"], folder / GATE, ["Gather"])
 
-    encoder_inputs = {name: array[None] for name, array in window._asdict().items()}
+    encoder_inputs = batch_of_one(window)
     axes = {name: {1: "words" if name.endswith("piece") else "pieces"} for name in encoder_inputs}
     _write(network.encoder, encoder_inputs, axes, ["vectors", "tags"], folder / ENCODER, ["MatMul", "Gather"])
 

@@ -2,7 +2,7 @@ import pytest
 
 from kgupdate import Entity
 from kgupdate.extract.decode import Candidate
-from kgupdate.extract.edges import tidy, unbroken
+from kgupdate.extract.edges import mend_value
 from kgupdate.extract.reconcile import reconcile
 from kgupdate.extract.words import Words
 from kgupdate.ontology import relation_named
@@ -27,7 +27,7 @@ def span_of(words, part):
 )
 def test_the_edges_of_a_value(text, rough, value):
     words = Words.from_text(text)
-    assert words.written(unbroken(tidy(span_of(words, rough), words), words)) == value
+    assert words.written(mend_value(span_of(words, rough), words)) == value
 
 
 def reconciled(text, *stated):

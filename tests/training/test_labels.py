@@ -54,7 +54,7 @@ def test_calibration_recovers_a_known_curve():
 
 def test_no_dev_article_is_among_our_labels(labels):
     def records(path):
-        return json_lines(gzip.decompress(path.read_bytes()).decode().replace("\u2028", " "))
+        return json_lines(gzip.decompress(path.read_bytes()).decode())
 
     ours = {record["article"] for record in records(ROOT / "labels" / "wikinews.jsonl.gz")}
     assert ours.isdisjoint(record["id"] for record in records(labels / "dev-news.jsonl.gz"))
