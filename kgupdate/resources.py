@@ -10,3 +10,8 @@ def bundled(folder: str) -> Path:
     """`ontology` or `queries`: inside the package in a wheel, beside it in a checkout."""
     in_wheel = PACKAGE / "data" / folder
     return in_wheel if in_wheel.is_dir() else PACKAGE.parent / folder
+
+
+def table(name: str) -> list[list[str]]:
+    """The rows of a table in `ontology/`, below its header."""
+    return [line.split("\t") for line in (bundled("ontology") / name).read_text(encoding="utf-8").splitlines()[1:]]

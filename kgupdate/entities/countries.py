@@ -1,6 +1,5 @@
 """Countries under their names and adjectives, from `ontology/countries.tsv`."""
 
-import csv
 from collections import Counter
 from functools import cache
 from typing import NamedTuple
@@ -8,7 +7,7 @@ from typing import NamedTuple
 from kgupdate.entities.finder import NameFinder
 from kgupdate.entities.text import fold, singular
 from kgupdate.records import Entity
-from kgupdate.resources import bundled
+from kgupdate.resources import table
 
 _LONGEST_NAME = 6
 _DOMINANT_SHARE = 0.75
@@ -24,10 +23,9 @@ class _Tables(NamedTuple):
 def _tables() -> _Tables:
     by_name: dict[str, str] = {}
     by_region: dict[str, str] = {}
-    with (bundled("ontology") / "countries.tsv").open(encoding="utf-8") as table:
-        for country, others, regions, *_ in ([*row, "", ""] for row in list(csv.reader(table, delimiter="\t"))[1:]):
-            by_name |= dict.fromkeys(filter(None, [country, *others.split("|")]), country)
-            by_region |= dict.fromkeys(filter(None, regions.split("|")), country)
+    for country, others, regions, *_ in ([*row, "", ""] for row in table("countries.tsv")):
+        by_name |= dict.fromkeys(filter(None, [country, *others.split("|")]), country)
+        by_region |= dict.fromkeys(filter(None, regions.split("|")), country)
     dotted = {".".join(name): country for name, country in by_name.items() if name.isupper()}
     signs = by_region | {name: by_region.get(country, country) for name, country in (by_name | dotted).items()}
     return _Tables(

@@ -5,6 +5,8 @@ from functools import lru_cache
 from itertools import combinations
 from typing import NamedTuple
 
+from rapidfuzz.distance import OSA
+
 from kgupdate.entities.countries import country_named, split_countries
 from kgupdate.entities.text import FILLERS, contains, fold, singular
 
@@ -17,6 +19,7 @@ _SPELLED_OUT = {
     "us": ("united", "states"),
     "uk": ("united", "kingdom"),
     "un": ("united", "nations"),
+    "eu": ("european", "union"),
     "utd": ("united",),
 }
 # Words of which many countries make the same names: "Supreme Court", "Green Party", "Ministry of Health".
@@ -48,7 +51,11 @@ _NICKNAMES = [
     |stephen steve|steven steve|david dave|andrew andy|margaret maggie|elizabeth liz beth betty|katherine kate kathy
     |lawrence larry|gerald jerry gerry|henry hank|nicholas nick|bernard bernie|daniel dan danny|samuel sam
     |benjamin ben|christopher chris|matthew matt|timothy tim|kenneth ken|donald don|ronald ron|peter pete
-    |jeffrey jeff|gregory greg|douglas doug|philip phil|patrick pat|joshua josh|frederick fred""".split("|")
+    |jeffrey jeff|gregory greg|douglas doug|philip phil|patrick pat|joshua josh|frederick fred
+    |edwin ed eddie|edmund ed|alexander alex|albert al|alan al|jonathan jon|raymond ray|russell russ|rudolph rudy
+    |susan sue|jennifer jenny|deborah debbie|rebecca becky|vincent vince|stanley stan|walter walt|zachary zach""".split(
+        "|"
+    )
 ]
 
 
@@ -192,6 +199,7 @@ def _drops_opening(short: str, full: str) -> bool:
     return brief and body_words(full)[-len(words) :] == words
 
 
+@lru_cache(maxsize=50_000)
 def nest(one: str, other: str, kind: str | None) -> bool:
     """Whether either name is the other said briefly."""
     pairs = (one, other), (other, one)
@@ -204,6 +212,22 @@ def nest(one: str, other: str, kind: str | None) -> bool:
         return False
     (countries, words), (other_countries, other_words) = generic[0], generic[1]
     return words == other_words and (countries == other_countries or not (countries and other_countries))
+
+
+def _is_slip(one: str, other: str) -> bool:
+    return one == other or (min(len(one), len(other)) >= 5 and one[0] == other[0] and OSA.distance(one, other) == 1)
+
+
+def are_spellings(one: str, other: str, kind: str | None) -> bool:
+    """One name, mistyped or transcribed another way: Zawahiri and Zawahri, TradeMe and Trade Me."""
+    if kind != "person":
+        a, b = body_words(one), body_words(other)
+        return "".join(a) == "".join(b) or (len(a) > 1 and set(a) - FILLERS == set(b) - FILLERS)
+    (a, generation), (b, other_generation) = _person(one), _person(other)
+    if generation != other_generation or len(a) != len(b) or len(a) < 2 or not all(map(_is_slip, a, b)):
+        return False
+    # At the end of a given name one letter makes another person: Daniel and Daniela.
+    return a[0] == b[0] or a[0][-1] == b[0][-1]
 
 
 def are_namesakes(one: str, other: str) -> bool:

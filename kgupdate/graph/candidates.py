@@ -65,9 +65,15 @@ def by_id(entity: Entity, clues: Clues, memory: Memory) -> KnownEntity | None:
         return memory.entities[clues.iri]
     for iri in sorted(memory.by_key[id_key(clues.id)]) if clues.id else ():
         known = memory.entities[iri]
-        if any(names.nest(name, other, entity.type) for name in entity.names for other in known.names):
+        if any(_overlap(name, other, entity.type) for name in entity.names for other in known.names):
             return known
     return None
+
+
+def _overlap(one: str, other: str, kind: str | None) -> bool:
+    """With the same id, "Sirius" is Sirius Satellite Radio."""
+    shortened = names.shortens(one, other, kind) or names.shortens(other, one, kind)
+    return shortened or names.nest(one, other, kind) or names.are_spellings(one, other, kind)
 
 
 def by_name(entity: Entity, clues: Clues, memory: Memory) -> list[KnownEntity]:

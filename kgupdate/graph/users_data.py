@@ -17,7 +17,7 @@ from kgupdate.graph.vocabulary import FOAF, INTERNAL, KG, OWL, PUBLISHED, RDF, R
 from kgupdate.novelty.claims import Claim
 from kgupdate.novelty.values import Value
 from kgupdate.ontology import Relation, target_relations
-from kgupdate.resources import bundled
+from kgupdate.resources import table
 from kgupdate.stores.base import Store
 from kgupdate.stores.sparql import Term, terms
 
@@ -43,8 +43,7 @@ class Triple(NamedTuple):
 
 @cache
 def _kind_of_class() -> dict[str, str]:
-    rows = (line.split("\t") for line in (bundled("ontology") / "classes.tsv").read_text("utf-8").splitlines()[1:])
-    return {name: kind for kind, names in rows for name in names.split("|")}
+    return {name: kind for kind, names in table("classes.tsv") for name in names.split("|")}
 
 
 def spellings(name: str, kind: str | None) -> list[str]:

@@ -3,7 +3,8 @@
 from typing import NamedTuple, Self
 
 from kgupdate.novelty.phrases import compare_phrases
-from kgupdate.novelty.values import Match, Value, compare_dates, compare_entities, compare_places
+from kgupdate.novelty.places import compare_places
+from kgupdate.novelty.values import Match, Value, compare_dates, compare_entities
 from kgupdate.ontology import Relation, relation_named
 
 
@@ -40,7 +41,7 @@ def sole_type(types: frozenset[str]) -> str | None:
 
 def compare_claims(new: Claim, known: Claim) -> Match:
     relation = new.relation
-    if relation is not known.relation or _qualifiers_differ(new.qualifier, known.qualifier):
+    if relation is not known.relation or qualifiers_differ(new.qualifier, known.qualifier):
         return Match.DIFFERENT
     if relation.kind == "entity":
         same = _same_ends(new, known.subject, known.value) or (
@@ -63,7 +64,7 @@ def _same_ends(new: Claim, subject: Value, value: Value) -> bool:
     return False
 
 
-def _qualifiers_differ(new: Value | None, known: Value | None) -> bool:
+def qualifiers_differ(new: Value | None, known: Value | None) -> bool:
     if new is None or known is None:
         return False
     if new.iri or known.iri:

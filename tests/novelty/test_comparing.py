@@ -3,7 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kgupdate.novelty.phrases import compare_phrases
-from kgupdate.novelty.values import Match, Value, compare_dates, compare_entities, compare_places
+from kgupdate.novelty.places import compare_places
+from kgupdate.novelty.values import Match, Value, compare_dates, compare_entities
 
 SAME, FINER, COARSER, DIFFERENT = Match
 MIRROR = {SAME: SAME, FINER: COARSER, COARSER: FINER, DIFFERENT: DIFFERENT}
