@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from kgupdate.knowledge_graph import KnowledgeGraph
     from kgupdate.records import Document, Entity, Mention
     from kgupdate.sources.documents import read_documents
-    from kgupdate.training.jobs import evaluate, train_labels
+    from kgupdate.training.jobs import evaluate, train_labels, train_vectors
 
 __version__ = "0.1.0"
 __all__ = [
@@ -23,6 +23,7 @@ __all__ = [
     "evaluate",
     "read_documents",
     "train_labels",
+    "train_vectors",
 ]
 
 # Imported on first use, so that `kgupdate --help` loads nothing heavy.
@@ -35,6 +36,7 @@ _HOMES = {
     "read_documents": "sources.documents",
     "evaluate": "training.jobs",
     "train_labels": "training.jobs",
+    "train_vectors": "training.jobs",
 }
 
 

@@ -1,7 +1,7 @@
 """The Python interface: the verbs of the command line, on one store."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import date
 from functools import partial
@@ -9,17 +9,20 @@ from os import PathLike
 from typing import TYPE_CHECKING, Any, Self
 
 from kgupdate.dates import parse_date
-from kgupdate.errors import ErrorLog, InputError, NotFoundError
-from kgupdate.graph import loading, querying, views
+from kgupdate.errors import ErrorLog, InputError, MissingExtraError, NotFoundError
+from kgupdate.graph import deciding, erasure, history, identity, loading, querying, undoing, views
 from kgupdate.graph.batch import Batch, Outcome, was_read
 from kgupdate.graph.lookup import fetch_documents
-from kgupdate.graph.model import KnownDocument
+from kgupdate.graph.matching import DefaultNovelty, Novelty
+from kgupdate.graph.model import Decision, KnownDocument
+from kgupdate.graph.proposals import Proposal, waiting_proposals
 from kgupdate.graph.vocabulary import as_iri
 from kgupdate.graph.writer import Writer, batches
-from kgupdate.records import Document, Reading, Source
+from kgupdate.records import Document, Reading, Ruling, Source
 from kgupdate.sources.documents import DocumentSources, read_documents, take
 from kgupdate.sources.files import FilePath
 from kgupdate.sources.mentions import MentionSources, read_mentions
+from kgupdate.sources.rulings import RulingSources, read_rulings
 from kgupdate.sources.tracked import Tracked
 from kgupdate.stores import open_store
 from kgupdate.stores.base import QueryResult
@@ -43,10 +46,13 @@ class Summary(ErrorLog):
     """Mentions, by verdict."""
     changes: Counter[str] = field(default_factory=Counter)
     """Changes to facts, by kind."""
+    decisions: list[views.DecisionView] = field(default_factory=list)
+    """Those that were made or undone."""
     run: str | None = None
 
 
 OnBatch = Callable[[list[Outcome], Summary], None]
+Names = str | Collection[str]
 
 
 class KnowledgeGraph:
@@ -77,6 +83,8 @@ class KnowledgeGraph:
         track: Tracked | None = None,
         extractor: "Extractor | None" = None,
         workers: int = 1,
+        novelty: str = "default",
+        vectors: FilePath | None = None,
         on_batch: OnBatch | None = None,
     ) -> Summary:
         """Read documents, and record the facts in them. `on_batch` gets each batch's outcomes once it is stored.
@@ -92,20 +100,69 @@ class KnowledgeGraph:
         documents = read_documents(sources, summary.report)
         unread = self._unread(documents, extractor, summary, on_batch)
         readings = read_all(extractor, unread, workers)
-        return _record(readings, writer, summary, on_batch)
+        return _record(readings, _novelty(novelty, vectors), writer, summary, on_batch)
 
-    def add(self, mentions: MentionSources, *, on_batch: OnBatch | None = None) -> Summary:
-        """Record mentions from any extractor: a file of mention lines, dicts like them, or `Mention`s."""
-        summary = Summary()
-        return _record(read_mentions(mentions, summary.report), Writer(self.store, self._base), summary, on_batch)
+    def add(
+        self,
+        mentions: MentionSources,
+        *,
+        novelty: str = "default",
+        vectors: FilePath | None = None,
+        on_batch: OnBatch | None = None,
+    ) -> Summary:
+        """Record mentions from any extractor: a file of mention lines, dicts like them, or `Mention`s.
+
+        `novelty="wmd"` is the published method, which needs a file of word `vectors`.
+        """
+        summary, writer = Summary(), Writer(self.store, self._base)
+        return _record(read_mentions(mentions, summary.report), _novelty(novelty, vectors), writer, summary, on_batch)
 
     def retract(self, document: str) -> Summary:
         """Leave the graph as if the document with this id had never been read."""
-        writer = Writer(self.store, self._base)
-        found, batch = writer.commit(lambda batch: batch.retract(document))
-        if not found:
-            raise NotFoundError(f"the store has read no document with the id {document!r}")
-        return Summary(changes=Counter(change.kind for change in batch.pending.changes), run=writer.run)
+
+        def withdraw(batch: Batch) -> list[Decision]:
+            if not batch.retract(document):
+                raise NotFoundError(f"the store has read no document with the id {document!r}")
+            return []
+
+        return self._curate(withdraw)
+
+    def review(
+        self,
+        rulings: RulingSources = (),
+        *,
+        accept: Names = (),
+        reject: Names = (),
+        reviewer: str | None = None,
+    ) -> Summary:
+        """Accept, reject or correct facts, all or none. `rulings` is a file of them, or dicts like its records."""
+        asked = [*(Ruling(fact, "accept") for fact in _listed(accept)), *(Ruling(f, "reject") for f in _listed(reject))]
+        asked += read_rulings(rulings)
+        return self._curate(lambda batch: deciding.rule(batch, asked, reviewer))
+
+    def undo(self, decision: int | str) -> Summary:
+        """Take back a decision, given by its number, or by the id of its fact."""
+        return self._curate(lambda batch: [undoing.undo(batch, str(decision))])
+
+    def entity_merge(self, duplicate: str, into: str, *, reviewer: str | None = None) -> Summary:
+        """Make two entities one. Each is given by name, id or IRI."""
+        return self._curate(lambda batch: [identity.merge(batch, duplicate, into, reviewer)])
+
+    def entity_split(
+        self, entity: str, *, documents: Names = (), names: Names = (), reviewer: str | None = None
+    ) -> Summary:
+        """Give a new entity what these documents say, and those that use these names."""
+        return self._curate(lambda batch: [identity.split(batch, entity, _listed(documents), _listed(names), reviewer)])
+
+    def entity_link(self, entity: str, to: str, *, documents: Names = (), reviewer: str | None = None) -> Summary:
+        """Say whom a name means, in these documents or in all. `to` may be any IRI."""
+        return self._curate(lambda batch: [identity.link(batch, entity, to, _listed(documents), reviewer)])
+
+    def entity_erase(self, entity: str, *, reviewer: str | None = None) -> Summary:
+        """Remove a person and the quotes about them for good, and keep them from being added again."""
+        summary = self._curate(lambda batch: [erasure.erase(batch, entity, reviewer)])
+        self.store.purge()
+        return summary
 
     def load(
         self, *files: FilePath, graph: str | None = None, on_progress: Callable[[int], None] = lambda count: None
@@ -119,15 +176,23 @@ class KnowledgeGraph:
         """Run a query from `queries/` by name, a file, or SPARQL text. The result is pyoxigraph's."""
         return self.store.query(querying.prepare(str(query), parameters or {}))
 
-    def facts(self, entity: str) -> list[views.FactView]:
-        """What is known about an entity, given by name, id or IRI."""
-        return views.facts_of(self.store, entity)
+    def facts(self, entity: str, *, at: str | date | None = None) -> list[views.FactView]:
+        """What is known about an entity, given by name, id or IRI; or what held of it `at` a date."""
+        return views.facts_of(self.store, entity, None if at is None else parse_date(str(at)))
+
+    def proposals(self, entity: str | None = None, *, limit: int | None = None) -> list[Proposal]:
+        """The facts that wait for review: conflicts first, and then the likeliest."""
+        return waiting_proposals(self.store, entity, limit)
+
+    def decisions(self, *, limit: int | None = None) -> list[views.DecisionView]:
+        """What reviewers have decided, in order."""
+        return history.decisions(self.store, limit)
 
     def changes(
         self, *, since: str | date | None = None, run: str | None = None, limit: int | None = None
-    ) -> list[views.Change]:
+    ) -> list[history.Change]:
         """What the last run changed, or another `run`, or all runs `since` a day (UTC)."""
-        return views.changes(self.store, since=parse_date(str(since)) if since else None, run=run, limit=limit)
+        return history.changes(self.store, since=parse_date(str(since)) if since else None, run=run, limit=limit)
 
     def why(self, fact: str) -> views.Explanation:
         """A fact with its periods and all its evidence."""
@@ -138,6 +203,17 @@ class KnowledgeGraph:
         from kgupdate.graph.validation import validate
 
         return validate(self.store, on_progress)
+
+    def _curate(self, decide: Callable[[Batch], list[Decision]]) -> Summary:
+        def logged(batch: Batch) -> list[Decision]:
+            made = decide(batch)
+            batch.assigner.log_changes()
+            return made
+
+        writer = Writer(self.store, self._base)
+        made, batch = writer.commit(logged)
+        changes = Counter(change.kind for change in batch.pending.changes)
+        return Summary(changes=changes, decisions=list(map(views.decision_view, made)), run=writer.run)
 
     def _unread(
         self, documents: Iterator[Document], extractor: "Extractor", summary: Summary, on_batch: OnBatch | None
@@ -156,13 +232,37 @@ class KnowledgeGraph:
                 on_batch([], summary)
 
 
-def _record(readings: Iterable[Reading], writer: Writer, summary: Summary, on_batch: OnBatch | None) -> Summary:
+def _listed(names: Names) -> list[str]:
+    return [names] if isinstance(names, str) else list(names)
+
+
+def _novelty(name: str, vectors: FilePath | None) -> Novelty:
+    if name.lower() == "default":
+        return DefaultNovelty()
+    if name.lower() != "wmd":
+        raise InputError(f"the novelty method must be 'default' or 'wmd', not {name!r}")
+    try:
+        from kgupdate.graph.published_novelty import WmdNovelty
+        from kgupdate.novelty.wmd import WordMover
+    except ModuleNotFoundError as error:
+        raise MissingExtraError("wmd", error.name) from None
+    if vectors is None:
+        raise InputError(
+            "--novelty wmd needs word vectors: give --vectors FILE, in the word2vec format. "
+            "`kgupdate train vectors SOURCE... --out FILE` makes them from your documents"
+        )
+    return WmdNovelty(WordMover.from_file(vectors))
+
+
+def _record(
+    readings: Iterable[Reading], novelty: Novelty, writer: Writer, summary: Summary, on_batch: OnBatch | None
+) -> Summary:
     for group in batches(readings):
-        results, batch = writer.commit(partial(Batch.add, readings=group))
+        results, batch = writer.commit(partial(Batch.add, readings=group, novelty=novelty))
         outcomes = [outcome for result in results for outcome in result or ()]
         summary.already_read += results.count(None)
         summary.documents += len(results) - results.count(None)
-        summary.replaced += len(batch.pending.erased_documents)
+        summary.replaced += batch.pending.replaced_documents
         summary.verdicts.update(outcome.verdict for outcome in outcomes)
         summary.changes.update(change.kind for change in batch.pending.changes)
         summary.run = writer.run

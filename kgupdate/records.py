@@ -93,3 +93,22 @@ class Reading:
     source: Source
     mentions: tuple[Mention, ...]
     fingerprint: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Ruling:
+    """What a reviewer asks for. A correction gives at least one of `value`, `relation` and `ended`."""
+
+    fact: str
+    action: Literal["accept", "reject", "correct"]
+    value: str | None = None
+    relation: str | None = None
+    ended: bool | None = None
+    reviewer: str | None = None
+    place: str | None = None
+    """Where it was read, for messages."""
+
+    @property
+    def corrections(self) -> dict[str, str | bool]:
+        given = {"relation": self.relation, "value": self.value, "ended": self.ended}
+        return {name: value for name, value in given.items() if value is not None}

@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -57,13 +58,13 @@ def asserted(graph):
 
 
 def snapshot(graph, *, without=()):
-    """Every quad, less those of runs and revisions, and those with the named properties."""
+    """Every quad, less those of runs, revisions and decisions, and those with the named properties."""
     quads = rows(graph, "SELECT ?s ?p ?o ?g { GRAPH ?g { ?s ?p ?o } }")
     passing = ("generatedAtTime", "wasGeneratedBy", "revision", "arrivals", *without)
     return {
         (s, p, float(o) if p.endswith("confidence") else o, g)
         for s, p, o, g in quads
-        if "/revision/" not in s and "/run/" not in s and p.rpartition("#")[2] not in passing
+        if not re.search("/(revision|run|decision)/", s) and p.rpartition("#")[2] not in passing
     }
 
 

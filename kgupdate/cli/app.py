@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from kgupdate import __version__
-from kgupdate.cli import learn, look, read, settings
+from kgupdate.cli import curate, learn, look, read, settings
 from kgupdate.cli.terminal import MessageHandler, say
 from kgupdate.errors import KgupdateError
 
@@ -23,10 +23,11 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
-for command in (read.run, read.extract, read.add, read.load, read.retract):
+for command in (read.run, read.extract, read.add, read.load, curate.review, curate.retract):
     app.command()(command)
 for command in (look.query, look.facts, look.changes, look.why, look.validate, learn.evaluate):
     app.command()(command)
+app.add_typer(curate.entity, name="entity")
 app.add_typer(learn.train, name="train")
 
 
@@ -41,7 +42,9 @@ def _configure(
     context: typer.Context,
     version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
 ) -> None:
-    context.default_map = {context.invoked_subcommand or "": settings.from_file()}
+    name, values = context.invoked_subcommand or "", settings.from_file()
+    group = getattr(context.command, "commands", {})[name]
+    context.default_map = {name: dict.fromkeys(group.commands, values) if name == "entity" else values}
 
 
 def main() -> None:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from kgupdate.cli.settings import AsJson, Model, Threshold, Workers, cores
+from kgupdate.cli.settings import AsJson, Model, Sources, Threshold, Workers, cores
 from kgupdate.cli.terminal import plural, progress, say, show, show_table, write_json
 from kgupdate.training.defaults import BASE, EPOCHS, LAYERS
 
@@ -45,6 +45,21 @@ def labels(
     show(f"Wrote the model {manifest.version} to {out}. Use it with --model.")
     if not dev:
         say("note: without --dev its confidence is not calibrated", style="yellow")
+
+
+@train.command()
+def vectors(
+    sources: Sources,
+    out: Annotated[Path, typer.Option(metavar="FILE", help="The file to write: binary if its name has .bin.")],
+    workers: Workers = None,
+) -> None:
+    """Train word vectors for --novelty wmd on any documents."""
+    from kgupdate.training.jobs import train_vectors
+
+    with progress() as tell:
+        tell("Training")
+        count = train_vectors(sources, out, workers=cores(workers))
+    show(f"Wrote vectors of {plural(count, 'word')} to {out}. Use them with --novelty wmd --vectors.")
 
 
 def evaluate(

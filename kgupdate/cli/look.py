@@ -41,10 +41,13 @@ def query(
 
 @with_graph()
 def facts(
-    graph: "KnowledgeGraph", entity: Annotated[str, typer.Argument(help="A name, id or IRI.")], as_json: AsJson = False
+    graph: "KnowledgeGraph",
+    entity: Annotated[str, typer.Argument(help="A name, id or IRI.")],
+    at: Annotated[str | None, typer.Option(metavar="DATE", help="Only the accepted facts that held then.")] = None,
+    as_json: AsJson = False,
 ) -> None:
     """Show what is known about an entity."""
-    found = graph.facts(entity)
+    found = graph.facts(entity, at=at)
     if as_json:
         write_json(map(asdict, found))
     else:

@@ -1,24 +1,19 @@
-"""The commands that take things in: run, extract, add, load and retract."""
+"""The commands that take things in: run, extract, add and load."""
 
 import sys
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from kgupdate.cli import reports
-from kgupdate.cli.settings import AsJson, Model, Threshold, Track, Workers, cores, with_graph
+from kgupdate.cli.settings import AsJson, Model, Novelty, Sources, Threshold, Track, Vectors, Workers, cores, with_graph
 from kgupdate.cli.terminal import plural, progress, say, show, write_json
 
 if TYPE_CHECKING:
     from kgupdate.graph.batch import Outcome
-    from kgupdate.knowledge_graph import KnowledgeGraph, OnBatch, Summary
-
-_CHANGES_SHOWN = 60
-
-Sources = Annotated[
-    list[str], typer.Argument(metavar="SOURCE...", help="JSON Lines or text files, folders, or - for standard input.")
-]
+    from kgupdate.knowledge_graph import KnowledgeGraph, Summary
 
 
 @with_graph(creates=True, mints=True)
@@ -30,12 +25,15 @@ def run(
     model: Model = None,
     threshold: Threshold = None,
     workers: Workers = None,
+    novelty: Novelty = "default",
+    vectors: Vectors = None,
 ) -> None:
     """Read documents, and put the facts that are new into the store."""
     from kgupdate.extract.extractor import Extractor
 
     extractor = Extractor(model=model, track=track, threshold=threshold)
-    _record(graph, lambda tell: graph.run(sources, extractor=extractor, workers=cores(workers), on_batch=tell), as_json)
+    job = partial(graph.run, sources, extractor=extractor, workers=cores(workers), novelty=novelty, vectors=vectors)
+    _record(graph, job, as_json)
 
 
 def extract(
@@ -62,9 +60,11 @@ def add(
     graph: "KnowledgeGraph",
     mentions: Annotated[str, typer.Argument(help="Lines like those of `extract`, or - for standard input.")],
     as_json: AsJson = False,
+    novelty: Novelty = "default",
+    vectors: Vectors = None,
 ) -> None:
     """Put facts from any extractor through the same novelty check."""
-    _record(graph, lambda tell: graph.add(mentions, on_batch=tell), as_json)
+    _record(graph, partial(graph.add, mentions, novelty=novelty, vectors=vectors), as_json)
 
 
 @with_graph(creates=True)
@@ -81,17 +81,7 @@ def load(
     show(f"Loaded {plural(total, 'triple')} into {graph.store.location}.")
 
 
-@with_graph()
-def retract(
-    graph: "KnowledgeGraph", document: Annotated[str, typer.Option(metavar="ID", help="The document's id.")]
-) -> None:
-    """Take back all that one document said."""
-    summary = graph.retract(document)
-    _show_changes(graph, summary)
-    show(reports.describe_changes(summary))
-
-
-def _record(graph: "KnowledgeGraph", job: "Callable[[OnBatch], Summary]", as_json: bool) -> None:
+def _record(graph: "KnowledgeGraph", job: "Callable[..., Summary]", as_json: bool) -> None:
     from kgupdate.sources.mentions import mention_line
 
     with progress(live=not (as_json and sys.stdout.isatty())) as tell:
@@ -104,16 +94,9 @@ def _record(graph: "KnowledgeGraph", job: "Callable[[OnBatch], Summary]", as_jso
                 )
             tell(f"Read {reports.describe(summary)}")
 
-        summary = job(on_batch)
+        summary = job(on_batch=on_batch)
     if not as_json:
-        _show_changes(graph, summary)
+        reports.show_run(graph, summary)
     (say if as_json else show)(f"Read {reports.describe(summary)}. {reports.describe_changes(summary)}")
     if summary.skipped:
         raise typer.Exit(1)
-
-
-def _show_changes(graph: "KnowledgeGraph", summary: "Summary") -> None:
-    if summary.changes:
-        reports.show_changes(graph.changes(run=summary.run, limit=_CHANGES_SHOWN))
-    if summary.changes.total() > _CHANGES_SHOWN:
-        show((f"These are the last {_CHANGES_SHOWN} changes; `kgupdate changes` lists all.", "dim"))

@@ -7,16 +7,23 @@ from typing import TYPE_CHECKING
 from kgupdate.cli.terminal import Cell, plural, show, show_table
 
 if TYPE_CHECKING:
-    from kgupdate.graph.views import Change, Citation, Explanation, FactView
-    from kgupdate.knowledge_graph import Summary
+    from kgupdate.graph.history import Change
+    from kgupdate.graph.views import Citation, DecisionView, Explanation, FactView
+    from kgupdate.knowledge_graph import KnowledgeGraph, Summary
 
+CHANGES_SHOWN = 60
 _KIND_STYLES = {"added": "green", "proposed": "yellow", "conflict": "red", "withdrawn": "red", "rejected": "red"}
 _KIND_WORDS = {"conflict": "in conflict", "confirmed": "already in your data"}
 _STATEMENT_WIDTH = 72
 
 
-def _short_id(fact: "FactView") -> str:
+def short_id(fact: "FactView") -> str:
     return fact.iri.rpartition("/")[2] if fact.iri else ""
+
+
+def statement(fact: "FactView") -> str:
+    qualifier = f" ({fact.qualifier})" if fact.qualifier else ""
+    return f"{fact.subject_name}: {fact.relation} {fact.value}{qualifier}{'' if fact.in_force else ', ended'}"
 
 
 def _standing(fact: "FactView") -> str:
@@ -41,9 +48,25 @@ def show_changes(changes: Sequence["Change"]) -> None:
             show(
                 (f"  {change.kind:<10}", _KIND_STYLES.get(change.kind, "cyan")),
                 f"{change.statement:<{width}}",
-                (f"  {_short_id(fact) if fact else ''}  {note}", "dim"),
+                (f"  {short_id(fact) if fact else ''}  {note}", "dim"),
             )
         show()
+
+
+def show_run(graph: "KnowledgeGraph", summary: "Summary") -> None:
+    if summary.changes:
+        show_changes(graph.changes(run=summary.run, limit=CHANGES_SHOWN))
+    if summary.changes.total() > CHANGES_SHOWN:
+        show((f"These are the last {CHANGES_SHOWN} changes; `kgupdate changes` lists all.", "dim"))
+
+
+def describe_decision(decision: "DecisionView") -> str:
+    by = f" by {decision.reviewer}" if decision.reviewer else ""
+    about = f": {decision.statement}" if decision.statement else ""
+    new_entity = f", and is now {decision.about}" if decision.action == "split" else ""
+    return (
+        f"Decision {decision.id}{' (undone)' if decision.undone_at else ''}, {decision.action}{by}{about}{new_entity}"
+    )
 
 
 def describe(summary: "Summary") -> str:
@@ -69,7 +92,7 @@ def show_facts(facts: Sequence["FactView"]) -> None:
             f"{fact.value} ({fact.qualifier})" if fact.qualifier else fact.value,
             (_standing(fact), "" if fact.status == "accepted" and fact.in_force else "yellow"),
             "" if fact.confidence is None else f"{fact.confidence:.2f}",
-            (_short_id(fact), "dim"),
+            (short_id(fact), "dim"),
         ]
         for fact in facts
     ]
@@ -78,9 +101,7 @@ def show_facts(facts: Sequence["FactView"]) -> None:
 
 def show_explanation(explanation: "Explanation") -> None:
     fact = explanation.fact
-    show(
-        (f"{fact.subject_name}: {fact.relation} {fact.value}", "bold"), f" ({fact.qualifier})" if fact.qualifier else ""
-    )
+    show((statement(fact), "bold"))
     show((fact.iri or "", "dim"))
     show(f"{_standing(fact)}, confidence {fact.confidence:.2f}", f": {fact.reason}" if fact.reason else "")
     for start, end, ended in explanation.periods:
@@ -88,14 +109,20 @@ def show_explanation(explanation: "Explanation") -> None:
         parts += [f"ended by {end}" if end else "ended"] if ended else []
         if parts:
             show(", ".join(parts))
+    for decision in explanation.decisions:
+        show(describe_decision(decision))
     for citation in explanation.evidence:
         show()
-        show(*_source(citation))
-        before, value, after = (citation.sentence or citation.value).partition(citation.value)
-        show("  “", before, (value, "underline"), after, "”")
-        notes = [
-            citation.verdict,
-            "says that it ended" if citation.ended else None,
-            f"confidence {citation.confidence:.2f}",
-        ]
-        show(("  " + ", ".join(filter(None, [*notes, citation.model, f"document {citation.document}"])), "dim"))
+        show_citation(citation)
+
+
+def show_citation(citation: "Citation") -> None:
+    show(*_source(citation))
+    before, value, after = (citation.sentence or citation.value).partition(citation.value)
+    show("  “", before, (value, "underline"), after, "”")
+    notes = [
+        citation.verdict,
+        "says that it ended" if citation.ended else None,
+        f"confidence {citation.confidence:.2f}",
+    ]
+    show(("  " + ", ".join(filter(None, [*notes, citation.model, f"document {citation.document}"])), "dim"))

@@ -1,18 +1,14 @@
 """Print the result of a SPARQL query."""
 
 import csv
-import re
 import sys
 from typing import Any
 
 from pyoxigraph import BlankNode, Literal, QueryBoolean, QueryResultsFormat, QuerySolutions, RdfFormat, serialize
 
-from kgupdate.cli.terminal import plural, say, show, show_table
+from kgupdate.cli.terminal import inert, plural, say, show, show_table
 from kgupdate.graph.vocabulary import PREFIXES
 from kgupdate.stores.base import QueryResult
-
-_FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
-_NUMBER = re.compile(r"[+-]?\d+(\.\d+)?([eE][+-]?\d+)?")
 
 
 def show_result(result: QueryResult, form: str) -> None:
@@ -32,11 +28,6 @@ def show_result(result: QueryResult, form: str) -> None:
         rows = [[_abbreviated(term) for term in solution] for solution in result]
         show_table(header, rows)
         say(plural(len(rows), "row"), style="dim")
-
-
-def inert(cell: str) -> str:
-    """A spreadsheet would run text that starts like a formula."""
-    return f"'{cell}" if _FORMULA.match(cell) and not _NUMBER.fullmatch(cell) else cell
 
 
 def _text(term: Any) -> str:

@@ -13,7 +13,8 @@ import typer
 from kgupdate.errors import InputError
 
 _FILE = Path("kgupdate.toml")
-_NAMES = "base model password retries store threshold timeout token track update_url user workers".split()
+_NAMES = """base model novelty password retries reviewer store threshold timeout token track update_url user vectors
+    workers""".split()
 _SECRETS = ("password", "token")
 """These have no flag, since other users of a machine can read command lines."""
 
@@ -22,10 +23,18 @@ def _option(name: str, help_text: str, **more: Any) -> Any:
     return typer.Option(f"--{name.replace('_', '-')}", envvar=f"KGUPDATE_{name.upper()}", help=help_text, **more)
 
 
+Sources = Annotated[
+    list[str], typer.Argument(metavar="SOURCE...", help="JSON Lines or text files, folders, or - for standard input.")
+]
 Track = Annotated[str | None, _option("track", "Only these entities: JSON Lines, or a name per line.", metavar="FILE")]
 Model = Annotated[Path | None, _option("model", "A model folder in place of the shipped one.", metavar="DIR")]
 Threshold = Annotated[float | None, _option("threshold", "The least confidence. Default: the best F1.", min=0, max=1)]
 Workers = Annotated[int | None, _option("workers", "Processes that extract. Default: one per core.", min=1)]
+Novelty = Annotated[
+    str, _option("novelty", "How to tell what is new; wmd is the published method.", metavar="default|wmd")
+]
+Vectors = Annotated[str | None, _option("vectors", "Word vectors for --novelty wmd.", metavar="FILE")]
+Reviewer = Annotated[str | None, _option("reviewer", "Who decides. It is never published.", metavar="NAME")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON lines.")]
 
 _STORE_OPTIONS: dict[str, tuple[Any, Any]] = {

@@ -214,7 +214,7 @@ def nest(one: str, other: str, kind: str | None) -> bool:
     return words == other_words and (countries == other_countries or not (countries and other_countries))
 
 
-def _is_slip(one: str, other: str) -> bool:
+def is_slip(one: str, other: str) -> bool:
     return one == other or (min(len(one), len(other)) >= 5 and one[0] == other[0] and OSA.distance(one, other) == 1)
 
 
@@ -224,7 +224,7 @@ def are_spellings(one: str, other: str, kind: str | None) -> bool:
         a, b = body_words(one), body_words(other)
         return "".join(a) == "".join(b) or (len(a) > 1 and set(a) - FILLERS == set(b) - FILLERS)
     (a, generation), (b, other_generation) = _person(one), _person(other)
-    if generation != other_generation or len(a) != len(b) or len(a) < 2 or not all(map(_is_slip, a, b)):
+    if generation != other_generation or len(a) != len(b) or len(a) < 2 or not all(map(is_slip, a, b)):
         return False
     # At the end of a given name one letter makes another person: Daniel and Daniela.
     return a[0] == b[0] or a[0][-1] == b[0][-1]

@@ -64,7 +64,9 @@ def batch_of_one(inputs: EncoderInput | GateInput) -> dict[str, Integers]:
 
 class Vocabulary:
     def __init__(self, path: Path) -> None:
-        tokenizer = Tokenizer.from_file(path).compile()
+        as_saved = Tokenizer.from_file(path)
+        as_saved.padding = None
+        tokenizer = as_saved.compile()
         self._opening, self._closing = tokenizer.encode("").ids
         unknown = tokenizer.get_vocab()["[UNK]"]
 

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from kgupdate.entities import names
 from kgupdate.entities.text import fold
-from kgupdate.graph.memory import Memory
+from kgupdate.graph.memory import CROWD, Memory
 from kgupdate.graph.minting import explicit_id
-from kgupdate.graph.model import KnownEntity
+from kgupdate.graph.model import KnownEntity, Link
 from kgupdate.graph.users_data import NOT_A_PERSON, spellings
 from kgupdate.graph.vocabulary import as_iri
-from kgupdate.records import Entity
+from kgupdate.records import ENTITY_TYPES, Entity, Scope
 
 
 class Clues(NamedTuple):
@@ -59,14 +59,31 @@ def clues_for(entity: Entity, country: str | None) -> Clues:
     return Clues(label, telling, (*keys, *([id_key(given_id)] if given_id else [])), tuple(labels), iri, given_id)
 
 
+def clues_of_link(link: Link) -> Clues:
+    scope: Scope = "global" if link.given_id else "found"
+    return clues_for(Entity(link.given_id or link.names[0], link.type, link.names, scope), link.country)
+
+
+def index_keys(known: KnownEntity) -> list[str]:
+    """The keys under which the store files an entity. The user's own are found by their labels instead."""
+    keys = [id_key(given_id) for given_id in sorted(known.given_ids)]
+    if known.recorded or (known.merged_into and not known.users):
+        kind = known.type if known.type in (*ENTITY_TYPES, "place") else None
+        telling = [name for name in known.names if names.is_distinctive(name, kind)]
+        keys += (key for name in telling for key in name_keys(name, kind))
+        keys += map(surname_key, telling or known.names[:1]) if kind == "person" else ()
+    return list(dict.fromkeys(keys))
+
+
 def by_id(entity: Entity, clues: Clues, memory: Memory) -> KnownEntity | None:
     """Another extractor's ids may start again in each document, so the names must fit too."""
     if clues.iri:
-        return memory.entities[clues.iri]
-    for iri in sorted(memory.by_key[id_key(clues.id)]) if clues.id else ():
-        known = memory.entities[iri]
+        return memory.entities[clues.iri].current
+    bearers = sorted(memory.by_key[id_key(clues.id)]) if clues.id else []
+    memory.recall_entities(bearers)
+    for known in map(memory.entities.__getitem__, bearers):
         if any(_overlap(name, other, entity.type) for name in entity.names for other in known.names):
-            return known
+            return known.current
     return None
 
 
@@ -77,11 +94,19 @@ def _overlap(one: str, other: str, kind: str | None) -> bool:
 
 
 def by_name(entity: Entity, clues: Clues, memory: Memory) -> list[KnownEntity]:
-    """For a bare surname, all who bear it."""
-    found = {iri for key in clues.keys if not key.startswith("id:") for iri in memory.by_key[key]}
-    found.update(iri for label in clues.labels for iri in memory.by_label[label])
+    """For a bare surname, all who bear it, unless they are a crowd."""
+    found = {iri for bearers in _bearers(clues, memory) if len(bearers) <= CROWD for iri in bearers}
     candidates = (memory.entities[iri] for iri in sorted(found))
-    return [known for known in candidates if known.names and _could_be(entity, clues, known)]
+    return list(dict.fromkeys(known.current for known in candidates if known.names and _could_be(entity, clues, known)))
+
+
+def is_crowded(clues: Clues, memory: Memory) -> bool:
+    return any(len(bearers) > CROWD for bearers in _bearers(clues, memory))
+
+
+def _bearers(clues: Clues, memory: Memory) -> list[list[str]]:
+    by_key = (memory.by_key[key] for key in clues.keys if not key.startswith("id:"))
+    return [*by_key, *(memory.by_label[label] for label in clues.labels)]
 
 
 def _could_be(entity: Entity, clues: Clues, known: KnownEntity) -> bool:

@@ -1,13 +1,17 @@
 """A fact's state, as a pure function of its mentions, the reviewers' decisions and the facts around it."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from kgupdate.graph.model import Decision, State, Status
-from kgupdate.graph.tally import ACCEPTANCE_BAR, Tally, is_resolved
+from kgupdate.dates import last_day
+from kgupdate.graph.model import Decision, Period, State, Status
+from kgupdate.graph.tally import ACCEPTANCE_BAR, Tally, is_resolved, pooled_confidence
 from kgupdate.novelty.claims import Claim, compare_claims
 from kgupdate.novelty.phrases import is_office
 from kgupdate.novelty.values import Match, Value
+
+FEW_MENTIONS = 6
+"""With more, a fact's record lists its key mentions, so that adding one more needn't fetch them all."""
 
 
 @dataclass(slots=True, eq=False)
@@ -19,11 +23,29 @@ class Fact:
     tally: Tally | None = None
     """None until its mentions are fetched."""
     decisions: list[Decision] = field(default_factory=list)
-    """Those not undone."""
+    """The acceptances and rejections that have not been undone."""
+    stored_keys: tuple[str, ...] = ()
+    stored_leading: tuple[str, ...] = ()
+    stored_periods: tuple[str, ...] = ()
 
     @property
-    def ruling(self) -> Status | None:
-        return max(self.decisions, key=lambda decision: decision.arrival).outcome if self.decisions else None
+    def ruling(self) -> Decision | None:
+        if not self.decisions:
+            return None
+        return max(self.decisions, key=lambda decision: decision.arrival)
+
+    def note_stored_form(self) -> None:
+        """Call this when its record is about to be written."""
+        count = len(self.state.periods) if self.state else 0
+        self.stored_periods = tuple(f"{self.iri}#period-{number}" for number in range(1, count + 1))
+        self.stored_keys = self.stored_leading = ()
+        if self.tally and (not self.tally.whole or len(self.tally.evidence) > FEW_MENTIONS):
+            self.stored_keys = tuple(sorted(item.iri for item in self.tally.key_mentions))
+            self.stored_leading = tuple(item.iri for item in self.tally.leading)
+
+    @property
+    def rejected(self) -> bool:
+        return self.state is not None and self.state.status == "rejected"
 
 
 def mortal_end(claim: Claim) -> str | None:
@@ -38,47 +60,68 @@ def mortal_end(claim: Claim) -> str | None:
 
 def derive(fact: Fact, rivals: Iterable[Fact], users_claims: Sequence[Claim], death: Sequence[Claim]) -> State | None:
     """`rivals` share its subject and relation. `death` is what is accepted about the death of its `mortal_end`."""
-    tally = fact.tally
+    tally, ruled = fact.tally, fact.ruling and fact.ruling.action
     if tally is None or not tally.evidence:
+        # A rejection outlives its evidence, or the next source would bring the fact back.
+        if fact.state and ruled == "rejected":
+            return replace(
+                fact.state, status="rejected", confidence=0, reason=None, sources=(), periods=(Period(None),)
+            )
         return None
-    claim, arrival = tally.claim, tally.evidence[0].arrival
-    sources, confidence, periods = tally.sources, tally.confidence, list(tally.periods)
+    claim, first, sources, periods = tally.claim, tally.evidence[0], tally.sources, tally.periods
     if death and not periods[-1].ended:
-        periods[-1] = periods[-1]._replace(end=max(c.value.date or "" for c in death) or None, ended=True)
+        periods[-1] = _cut_short(periods[-1], max(c.value.date or "" for c in death) or None)
 
-    conflict = _conflict(claim, arrival, rivals, users_claims) if claim.relation.functional else None
-    reason: str | None
+    confidence = pooled_confidence(sources)
+    conflict = _conflict(fact, claim, first.arrival, rivals, users_claims) if claim.relation.functional else None
+    reason: str | None = None
     if not is_resolved(claim):
         reason = "the date can't be resolved"
     elif conflict:
         reason = f"it conflicts with {conflict.date or conflict.text}"
-    else:
+    elif not ruled and first.resembles:
+        reason = f"it may repeat {first.resembles.rpartition('/')[2]}"
+    elif not ruled:
         reason = sources[0].doubt or ("its confidence is low" if confidence < ACCEPTANCE_BAR else None)
-    status: Status = "proposed" if reason else "accepted"
-    if fact.ruling == "rejected" or (fact.ruling and is_resolved(claim)):
-        status = fact.ruling
+    status: Status = "rejected" if ruled == "rejected" else "proposed" if reason else "accepted"
     return State(
         claim=claim,
         status=status,
         confidence=confidence,
         in_force=not periods[-1].ended,
-        arrival=arrival,
+        arrival=first.arrival,
         reason=reason if status == "proposed" else None,
-        conflicts_with=conflict,
+        conflicts_with=conflict if status == "proposed" else None,
+        resembles=first.resembles if status == "proposed" else None,
         in_users_data=any(compare_claims(claim, held) in (Match.SAME, Match.COARSER) for held in users_claims),
         sources=tuple(source.document for source in sources),
         periods=tuple(periods),
     )
 
 
-def _conflict(claim: Claim, arrival: int, rivals: Iterable[Fact], users_claims: Sequence[Claim]) -> Value | None:
-    """The user's own value stands first, then one that a reviewer accepted, then the one that came first."""
-    if any(compare_claims(claim, held) is not Match.DIFFERENT for held in users_claims):
+def _cut_short(period: Period, died: str | None) -> Period:
+    """An obituary may be the first report of a post, and then nothing says when that began."""
+    return Period(None if died and (period.start or "") > last_day(died) else period.start, died, ended=True)
+
+
+def _conflict(
+    fact: Fact, claim: Claim, arrival: int, rivals: Iterable[Fact], users_claims: Sequence[Claim]
+) -> Value | None:
+    """The value that a reviewer accepted last stands first, then the user's own, then the one that came first."""
+    if fact.ruling or any(compare_claims(claim, held) is not Match.DIFFERENT for held in users_claims):
         users_claims = []
-    standing = [
-        rival.state.claim
+    own = _seniority(fact, arrival)
+    senior = [
+        rival.state
         for rival in rivals
-        if rival.state and (rival.ruling == "accepted" or (rival.ruling is None and rival.state.arrival < arrival))
+        if rival.state
+        and (rival.ruling is None or rival.ruling.action == "accepted")
+        and _seniority(rival, rival.state.arrival) > own
     ]
+    standing = (state.claim for state in sorted(senior, key=lambda state: state.arrival))
     others = (other for other in (*users_claims, *standing) if compare_claims(claim, other) is Match.DIFFERENT)
     return next((other.value for other in others), None)
+
+
+def _seniority(fact: Fact, arrival: int) -> int:
+    return fact.ruling.arrival if fact.ruling else -arrival

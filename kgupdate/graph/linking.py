@@ -8,10 +8,11 @@ from kgupdate.entities.countries import country_named
 from kgupdate.entities.text import fold
 from kgupdate.graph import candidates
 from kgupdate.graph.candidates import Clues, clues_for
-from kgupdate.graph.derive import Fact
+from kgupdate.graph.matching import Novelty
 from kgupdate.graph.memory import Memory
 from kgupdate.graph.minting import explicit_id
 from kgupdate.graph.model import Certainty, KnownEntity, Link
+from kgupdate.graph.namesakes import Said, rule_out
 from kgupdate.graph.statements import Statement
 from kgupdate.graph.tally import is_resolved
 from kgupdate.novelty.claims import Claim, compare_claims
@@ -21,12 +22,15 @@ from kgupdate.records import Entity, Source
 
 _CREDIBLE = 0.5
 
+_Choice = tuple[KnownEntity, Certainty, tuple[str, ...], tuple[str, ...]]
+"""The entity, how sure it is, what else the name may mean, and what it doesn't."""
+
 
 class Linker:
     """Links the entities of one document."""
 
     def __init__(self, source: Source, statements: Sequence[Statement], memory: Memory) -> None:
-        self._source, self._memory = source, memory
+        self.statements, self._source, self._memory = statements, source, memory
         self._about: dict[Entity, list[Statement]] = defaultdict(list)
         for statement in statements:
             for entity in statement.entities:
@@ -34,30 +38,24 @@ class Linker:
         self.clues = {entity: clues_for(entity, source.country) for entity in self._about}
         self._linked: dict[Entity, Value] = {}
 
-    def own_iri(self, entity: Entity) -> str:
+    def own_iri(self, entity: Entity, *, namesake: bool = False) -> str:
         """The IRI that an entity gets if it is none of the store's."""
         clues = self.clues[entity]
-        scope = explicit_id(entity) or (None if clues.names or clues.id else f"{self._source.id} {entity.id}")
+        shared = (clues.names or clues.id) and not namesake
+        scope = explicit_id(entity) or (None if shared else f"{self._source.id} {entity.id}")
         return clues.iri or self._memory.minter.entity(clues.label, entity.type, scope)
 
     def possible(self, entity: Entity) -> list[KnownEntity]:
         known = candidates.by_id(entity, self.clues[entity], self._memory)
         return [known] if known else candidates.by_name(entity, self.clues[entity], self._memory)
 
-    def likely_facts(self) -> Iterator[Fact]:
-        """The facts that this document may touch, to fetch them ahead with those of other documents."""
+    def likely_claims(self) -> Iterator[Claim]:
+        """What the statements may come to say of the store's entities, to fetch ahead with those of other documents."""
+        possible = {entity: self.possible(entity) for entity in self._about}
+        plain = {entity: found[0].value for entity, found in possible.items() if len(found) == 1}
         for entity, statements in self._about.items():
-            for known in self.possible(entity) if entity.type != "place" else ():
-                for statement in statements:
-                    claim = statement.claim({entity: known.value})
-                    relation = claim.relation
-                    for fact in self._memory.facts_of(known.iri, None if relation.states_death else relation):
-                        if (
-                            relation.functional
-                            or relation.states_death
-                            or (fact.state and _agree(claim, fact.state.claim))
-                        ):
-                            yield fact
+            for known in possible[entity] if entity.type != "place" else ():
+                yield from (statement.claim({**plain, entity: known.value}) for statement in statements)
 
     def link_all(self, document: str) -> Iterator[tuple[Entity, Link]]:
         """Telling names go first, so that bare ones can lean on them."""
@@ -65,26 +63,50 @@ class Linker:
             iri = self._memory.minter.link(self._source, entity)
             link = self._memory.links.get(iri)
             if link is None:
-                known, certainty, rivals = self._choose(entity, self.clues[entity])
-                link = Link(iri, document, entity.names, entity.type, known, certainty, rivals)
+                clues = self.clues[entity]
+                link = Link(iri, document, entity.names, entity.type, *self._choose(entity, clues))
+                link.given_id = entity.id if entity.scope == "global" else None
+                link.country = self._source.country if clues.label != entity.name else None
             yield entity, link
             self._linked[entity] = link.entity.value
 
-    def _choose(self, entity: Entity, clues: Clues) -> tuple[KnownEntity, Certainty, tuple[str, ...]]:
-        known = candidates.by_id(entity, clues, self._memory)
+    def _choose(self, entity: Entity, clues: Clues) -> _Choice:
+        known, namesakes = candidates.by_id(entity, clues, self._memory), []
         if known is None:
-            rivals = candidates.by_name(entity, clues, self._memory)
-            known = (self._through_neighbour(entity) if _is_bare(entity) else None) or self._best_of(
-                entity, clues, rivals
-            )
+            bearers = candidates.by_name(entity, clues, self._memory)
+            namesakes = [bearer for bearer in bearers if self._is_namesake(entity, bearer)]
+            rivals = [bearer for bearer in bearers if bearer not in namesakes]
+            known = self._through_neighbour(entity) if _is_bare(entity) or not bearers else None
+            known = known or self._best_of(entity, clues, rivals)
             settled = known is not None and (known.users or names.is_distinctive(known.value.text, entity.type))
-            known = known or self._memory.entities[self.own_iri(entity)]
-            others = tuple(rival.iri for rival in rivals if rival is not known)
-            if others and not settled and not clues.id and entity.type != "place":
-                return known, "doubtful", others
+            known = known or self._own(entity, namesakes)
+            others = [rival for rival in rivals if rival is not known]
+            in_doubt = others or candidates.is_crowded(clues, self._memory)
+            if in_doubt and not settled and not clues.id and entity.type != "place":
+                return known, "doubtful", _iris(others), _iris(namesakes)
         if entity.type == "person" and (known.users or self._memory.users_claims(known.iri)):
-            return known, self._against_users_data(entity, known), ()
-        return known, "sure", ()
+            return known, self._against_users_data(entity, known), (), _iris(namesakes)
+        return known, "sure", (), _iris(namesakes)
+
+    def _own(self, entity: Entity, namesakes: list[KnownEntity]) -> KnownEntity:
+        own = self._memory.entities[self.own_iri(entity)].current
+        if own in namesakes:
+            iri = self.own_iri(entity, namesake=True)
+            self._memory.recall_entities([iri])
+            return self._memory.entities[iri].current
+        return own
+
+    def _is_namesake(self, entity: Entity, known: KnownEntity) -> bool:
+        """Facts that can't hold of one bearer, and no telling one in common."""
+        if entity.type == "place" or known.users or _is_bare(entity):
+            return False
+        said = [
+            Said(s.claim({**self._linked, entity: known.value}), s.mention.confidence, s.mention.ended)
+            for s in self._about[entity]
+            if s.subject == entity
+        ]
+        apart = rule_out(said, self._source.date, known, self._memory)
+        return apart and not any(map(_is_telling, self._shared(entity, known)))
 
     def _against_users_data(self, entity: Entity, known: KnownEntity) -> Certainty:
         """Another date of birth betrays a namesake. A country in common confirms nothing."""
@@ -111,7 +133,9 @@ class Linker:
         elif len(users or rivals) == 1:
             return (users or rivals)[0]
         if entity.type != "place":
-            shared = {known: sum(map(_is_telling, self._shared(entity, known))) for known in rivals}
+            # Between two of one full name, any fact in common tips the scales.
+            plain = 0.1 if clues.names and not names.is_acronym(clues.label) and not users else 0
+            shared = {k: sum(_is_telling(claim) or plain for claim in self._shared(entity, k)) for k in rivals}
             leaders = [known for known, count in shared.items() if count and count == max(shared.values())]
             if len(leaders) == 1:
                 return leaders[0]
@@ -125,7 +149,8 @@ class Linker:
                 yield claim
 
     def _through_neighbour(self, entity: Entity) -> KnownEntity | None:
-        """A known man's wife "Audrey" is the Audrey who is his wife in the store."""
+        """A known man's wife "Audrey" is the Audrey who is his wife in the store, and his airline's "Willie Walshe" is
+        its Willie Walsh."""
         found: set[str] = set()
         for statement in self._about[entity]:
             claim = statement.claim(self._linked)
@@ -134,19 +159,32 @@ class Linker:
                 for other in self._held(neighbour, claim):
                     found.update(end for end in other.entities if end != neighbour and _agree(claim, other))
         self._memory.recall_entities(found)
-        fitting = [self._memory.entities[iri] for iri in found]
+        fitting = list({self._memory.entities[iri].current for iri in found})
+        if not _is_bare(entity):
+            fitting = [known for known in fitting if _is_variant(entity, known)]
         if explicit_id(entity):
             fitting = [known for known in fitting if not known.given_ids]
         return fitting[0] if len(fitting) == 1 else None
 
     def _held(self, iri: str, claim: Claim) -> list[Claim]:
-        states = (fact.state for fact in self._memory.facts_of(iri, claim.relation))
-        ours = [state.claim for state in states if state and state.status != "rejected"]
-        return ours + self._memory.users_claims(iri, claim.relation)
+        ours = [fact.state.claim for fact in self._memory.facts_near(claim) if fact.state and not fact.rejected]
+        return [held for held in ours + self._memory.users_claims_like(claim) if iri in held.entities]
+
+
+def _iris(entities: Sequence[KnownEntity]) -> tuple[str, ...]:
+    return tuple(sorted(known.iri for known in entities))
 
 
 def _is_bare(entity: Entity) -> bool:
     return not any(names.is_distinctive(name, entity.type) for name in entity.names)
+
+
+def _is_variant(entity: Entity, known: KnownEntity) -> bool:
+    """A full name in another form. One that only nests in a longer one may be a relative's, or a branch's."""
+    if names.are_spellings(entity.name, known.value.text, entity.type):
+        return True
+    same_length = len(fold(entity.name)) == len(fold(known.value.text))
+    return entity.type == "person" and same_length and names.nest(entity.name, known.value.text, "person")
 
 
 def _agree(claim: Claim, other: Claim) -> bool:
@@ -160,7 +198,7 @@ def _is_telling(claim: Claim) -> bool:
     return claim.relation.kind == "entity" or claim.value.date is not None
 
 
-def prefetch(linkers: Sequence[Linker], memory: Memory) -> None:
+def prefetch(linkers: Sequence[Linker], memory: Memory, novelty: Novelty) -> None:
     """Fetch all that a batch of documents will need, in a fixed number of requests."""
     clues = {(linker, entity): clue for linker in linkers for entity, clue in linker.clues.items()}
     own = [linker.own_iri(entity) for linker, entity in clues]
@@ -172,6 +210,8 @@ def prefetch(linkers: Sequence[Linker], memory: Memory) -> None:
         for linker, entity in subjects
         for iri in (linker.own_iri(entity), *(k.iri for k in linker.possible(entity)))
     )
-    facts = {fact for linker in linkers for fact in linker.likely_facts()}
-    memory.recall_evidence(facts)
-    memory.recall_facts_about(end for fact in facts if fact.state for end in fact.state.claim.entities)
+    claims = {claim for linker in linkers for claim in linker.likely_claims()}
+    novelty.prefetch(claims, memory)
+    dying = {claim.subject.iri for claim in claims if claim.relation.states_death and claim.subject.iri}
+    memory.recall_evidence(fact for person in dying for fact in memory.facts_of(person))
+    memory.recall_ends()

@@ -1,23 +1,24 @@
 """Fetch kgupdate's own records from the store, many at a time."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any, cast
 
 from pyoxigraph import Literal, NamedNode, Quad
 
 from kgupdate.errors import StoreError
-from kgupdate.graph.model import Head, KnownDocument, State, Status
-from kgupdate.graph.vocabulary import FORMAT_VERSION, KG, PUBLISHED, RDF, XSD
+from kgupdate.graph.model import Action, Certainty, Decision, Head, KnownDocument, Move, State, Status
+from kgupdate.graph.vocabulary import FORMAT_VERSION, KG, PROV, PUBLISHED, RDF, XSD
 from kgupdate.novelty.claims import Claim
 from kgupdate.novelty.values import Value
-from kgupdate.ontology import local_name, relation_named
+from kgupdate.ontology import Relation, local_name, relation_named
 from kgupdate.records import Source
 from kgupdate.stores.base import Row, Store
 from kgupdate.stores.sparql import Fragment, Term, fill, terms
 
 _TERMS_PER_QUERY = 20_000
+_NO_LIMIT = 2**31
 
 
 class Record:
@@ -46,18 +47,25 @@ class Record:
         return self.get(predicate) in ("true", "1")
 
 
+def all_values(records: Iterable[Record], predicate: NamedNode) -> list[str]:
+    return [value for record in records for value in record.all(predicate)]
+
+
 def nodes(iris: Iterable[str]) -> list[NamedNode]:
     return [NamedNode(iri) for iri in iris]
+
+
+def _queries(query: str, placeholder: str, items: Iterable[Term], **others: Term | Fragment) -> Iterator[str]:
+    remaining = iter(dict.fromkeys(items))
+    while chunk := list(islice(remaining, _TERMS_PER_QUERY)):
+        yield fill(query, **{placeholder: terms(chunk)}, **others)
 
 
 def select_for(
     store: Store, query: str, placeholder: str, items: Iterable[Term], **others: Term | Fragment
 ) -> list[Row]:
     """Run a query for many terms at once. No terms, no request."""
-    rows, remaining = [], iter(dict.fromkeys(items))
-    while chunk := list(islice(remaining, _TERMS_PER_QUERY)):
-        rows += store.select(fill(query, **{placeholder: terms(chunk)}, **others))
-    return rows
+    return [row for text in _queries(query, placeholder, items, **others) for row in store.select(text)]
 
 
 def read_head(store: Store) -> Head | None:
@@ -71,16 +79,21 @@ def read_head(store: Store) -> Head | None:
     return Head(rows[0]["base"].value, int(rows[0]["revision"].value), int(rows[0]["arrivals"].value))
 
 
+def _stored(store: Store, iris: Iterable[str]) -> Iterator[Any]:
+    """Subject, predicate, object and graph. There are so many of these that a `Row` for each would cost too much."""
+    for text in _queries("records", "subjects", nodes(iris)):
+        yield from store.query(text)  # type: ignore[misc]
+
+
 def fetch_records(store: Store, iris: Iterable[str]) -> dict[str, Record]:
     records: dict[str, Record] = defaultdict(Record)
-    for row in select_for(store, "records", "subjects", nodes(iris)):
-        records[row["s"].value].values.setdefault(row["p"], []).append(row["o"])
+    for row in _stored(store, iris):
+        records[row[0].value].values.setdefault(row[1], []).append(row[2])
     return dict(sorted(records.items()))
 
 
 def fetch_quads(store: Store, iris: Iterable[str]) -> set[Quad]:
-    rows = select_for(store, "records", "subjects", nodes(iris))
-    return {Quad(row["s"], row["p"], row["o"], row["records"]) for row in rows}
+    return {Quad(row[0], row[1], row[2], row[3]) for row in _stored(store, iris)}
 
 
 def subject_of(quad: Quad) -> str:
@@ -96,8 +109,51 @@ def fetch_referrers(store: Store, predicate: NamedNode, iris: Iterable[str]) -> 
     return fetch_records(store, pointing_at(store, predicate, iris))
 
 
-def facts_about(store: Store, entities: Iterable[str]) -> set[str]:
-    return {row["fact"].value for row in select_for(store, "facts-about", "entities", nodes(entities))}
+def facts_by_slot(store: Store, entities: Iterable[str], limit: int) -> dict[tuple[str, Relation], list[str] | None]:
+    """The facts that each entity has of each relation, at either end. None where they are more than `limit`."""
+    rows = select_for(store, "facts-about", "entities", nodes(entities), limit=Literal(limit))
+    return {
+        (row["entity"].value, relation_named(local_name(row["relation"].value))): row["facts"].value.split() or None
+        for row in rows
+    }
+
+
+def facts_about(store: Store, entities: Iterable[str], relation: Relation | None = None) -> set[str]:
+    slots = facts_by_slot(store, entities, _NO_LIMIT).items()
+    return {fact for (_, of), facts in slots if relation in (None, of) for fact in facts or ()}
+
+
+def facts_using(store: Store, links: Iterable[str]) -> set[str]:
+    return {row["fact"].value for row in select_for(store, "facts-using", "links", nodes(links))}
+
+
+def fetch_decisions(store: Store, iris: Iterable[str]) -> list[Decision]:
+    """In the order in which they were made."""
+    records = {iri: record for iri, record in fetch_records(store, iris).items() if record.term(KG.outcome)}
+    moves = fetch_records(store, (move for record in records.values() for move in record.all(KG.move)))
+
+    def move(record: Record) -> Move:
+        certainty = cast(Certainty, record[KG.formerCertainty])
+        return Move(record[KG.link], record[KG.formerEntity], certainty, tuple(record.all(KG.formerCandidate)))
+
+    decisions = (
+        Decision(
+            iri=iri,
+            about=record.get(KG.decides),
+            action=cast(Action, record[KG.outcome]),
+            arrival=int(record[KG.arrival]),
+            time=record[PROV.generatedAtTime],
+            statement=record.get(KG.statement) or "",
+            reviewer=record.get(KG.reviewer),
+            undone_at=record.get(PROV.invalidatedAtTime),
+            part_of=record.get(PROV.wasInfluencedBy),
+            anchor=record.get(KG.anchor),
+            moves=tuple(move(moves[part]) for part in record.all(KG.move) if part in moves),
+            barred=tuple(record.all(KG.bars)),
+        )
+        for iri, record in records.items()
+    )
+    return sorted(decisions, key=lambda decision: decision.arrival)
 
 
 def fetch_documents(store: Store, ids: Iterable[str]) -> list[KnownDocument]:
@@ -135,5 +191,6 @@ def state_of(record: Record) -> State:
         in_force=record.flag(KG.inForce),
         arrival=int(record[KG.arrival]),
         reason=record.get(KG.reason),
+        resembles=record.get(KG.resembles),
         in_users_data=record.flag(KG.inUsersData),
     )

@@ -1,7 +1,8 @@
 """The part of the store that is being worked on. All of it can be fetched again, so it may be dropped at any time."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from functools import cached_property
 from typing import cast
 
 from pyoxigraph import Literal
@@ -10,17 +11,7 @@ from kgupdate.graph import lookup
 from kgupdate.graph.derive import Fact
 from kgupdate.graph.lookup import Record
 from kgupdate.graph.minting import Minter
-from kgupdate.graph.model import (
-    Certainty,
-    Decision,
-    Evidence,
-    Head,
-    KnownDocument,
-    KnownEntity,
-    Link,
-    Status,
-    doubt_about,
-)
+from kgupdate.graph.model import Certainty, Evidence, Head, KnownDocument, KnownEntity, Link, Verdict
 from kgupdate.graph.tally import Tally
 from kgupdate.graph.users_data import UsersData
 from kgupdate.graph.vocabulary import DCT, KG, PROV
@@ -29,6 +20,12 @@ from kgupdate.novelty.phrases import as_value
 from kgupdate.novelty.values import Value
 from kgupdate.ontology import Relation, local_name, relation_named
 from kgupdate.stores.base import Store
+from kgupdate.stores.sparql import fill
+
+CROWD = 100
+"""Among more employees than this, or more bearers of a surname, a brief name singles out no one."""
+
+Slot = tuple[str, Relation]
 
 
 class Memory:
@@ -36,7 +33,7 @@ class Memory:
 
     def __init__(self, store: Store, head: Head) -> None:
         self.store, self.head, self.minter = store, head, Minter(head.base)
-        self._users = UsersData(store, self.minter)
+        self.users = UsersData(store, self.minter)
         self.documents: dict[str, list[KnownDocument]] = {}
         self.documents_by_iri: dict[str, KnownDocument] = {}
         self.entities: dict[str, KnownEntity] = {}
@@ -44,14 +41,22 @@ class Memory:
         self.by_label: dict[str, list[str]] = {}
         self.facts: dict[str, Fact] = {}
         self.links: dict[str, Link] = {}
-        self.fact_of_mention: dict[str, str] = {}
-        self.stored_periods: dict[str, list[str]] = {}
-        self._facts_by_entity: dict[str, dict[Relation, dict[str, Fact]]] = defaultdict(lambda: defaultdict(dict))
-        self._users_claims: dict[str, list[Claim]] = defaultdict(list)
-        self._complete: set[str] = set()
+        self.mentions: dict[str, Evidence] = {}
+        self.withdrawn: set[str] = set()
+        """Links and mentions that the store holds until the batch is written."""
+        self._slots: dict[str, dict[Relation, dict[str, Fact]]] = defaultdict(lambda: defaultdict(dict))
+        self._users_claims: dict[str, dict[Relation, dict[Claim, None]]] = defaultdict(lambda: defaultdict(dict))
+        self._recalled: set[str] = set()
+        self._left_out: set[Slot] = set()
+        self._ends_of_evidence: set[str] = set()
 
     def __len__(self) -> int:
-        return len(self.documents) + len(self.entities) + len(self.facts) + len(self.fact_of_mention)
+        return len(self.documents) + len(self.entities) + len(self.facts) + len(self.mentions)
+
+    @cached_property
+    def barred(self) -> frozenset[str]:
+        """The hashes that erasures have left."""
+        return frozenset(row["hash"].value for row in self.store.select(fill("barred")))
 
     def recall_documents(self, ids: Iterable[str]) -> None:
         """Also fetches what they gave, so that reading one again repeats nothing."""
@@ -60,65 +65,113 @@ class Memory:
         found = lookup.fetch_documents(self.store, missing)
         for document in found:
             self.remember(document)
-        derived = lookup.fetch_referrers(self.store, PROV.wasDerivedFrom, (d.iri for d in found if d.recorded))
-        facts = self.recall_facts(record[KG.supports] for record in derived.values() if record.term(KG.supports))
-        self.recall_evidence(facts)
+        given = lookup.pointing_at(self.store, PROV.wasDerivedFrom, (d.iri for d in found if d.recorded))
+        self.recall_links(iri for iri in given if self.minter.is_a("link", iri))
+        mentions = self.recall_mentions(iri for iri in given if self.minter.is_a("mention", iri))
+        self.recall_facts(mention.fact for mention in mentions)
 
     def recall_candidates(self, keys: Iterable[str], labels: Iterable[str], iris: Iterable[str] = ()) -> None:
         new_keys = {key: list[str]() for key in keys if key not in self.by_key}
         for row in lookup.select_for(self.store, "entities-by-key", "keys", map(Literal, new_keys)):
             new_keys[row["key"].value].append(row["entity"].value)
         new_labels = {label: list[str]() for label in labels if label not in self.by_label}
-        for label, iri in self._users.labelled(new_labels):
+        for label, iri in self.users.labelled(new_labels):
             new_labels[label].append(iri)
         self.by_key |= new_keys
         self.by_label |= new_labels
-        self.recall_entities([*iris, *(iri for found in (*new_keys.values(), *new_labels.values()) for iri in found)])
+        bearers = (found for found in (*new_keys.values(), *new_labels.values()) if len(found) <= CROWD)
+        self.recall_entities([*iris, *(iri for found in bearers for iri in found)])
 
     def recall_entities(self, iris: Iterable[str]) -> None:
         """One of which the store says nothing is remembered without names."""
         missing = [iri for iri in iris if iri not in self.entities]
-        self.entities |= {iri: KnownEntity(iri) for iri in missing} | self._users.describe(missing)
-
-    def recall_facts_about(self, entities: Iterable[str]) -> None:
-        missing = {iri for iri in entities if iri not in self._complete}
         if not missing:
             return
-        self._complete |= missing
-        self.recall_facts(lookup.facts_about(self.store, missing))
-        for claim in self._users.claims(missing):
+        described = self.users.describe(missing)
+        self.entities |= {iri: KnownEntity(iri) for iri in missing} | described
+        redirects = {known: known.merged_into.iri for known in described.values() if known.merged_into}
+        self.recall_entities(redirects.values())
+        for known, target in redirects.items():
+            known.merged_into = self.entities[target]
+
+    def recall_links(self, iris: Iterable[str]) -> list[Link]:
+        wanted = [iri for iri in dict.fromkeys(iris) if iri not in self.withdrawn]
+        records = lookup.fetch_records(self.store, (iri for iri in wanted if iri not in self.links))
+        self.recall_entities(record[KG.entity] for record in records.values())
+        self.links |= {iri: self._link(iri, record) for iri, record in records.items()}
+        return [self.links[iri] for iri in wanted if iri in self.links]
+
+    def links_to(self, entities: Iterable[KnownEntity]) -> dict[KnownEntity, list[Link]]:
+        """In order of arrival."""
+        found: dict[KnownEntity, list[Link]] = {known: [] for known in entities}
+        self.recall_links(lookup.pointing_at(self.store, KG.entity, (known.iri for known in found)))
+        for link in self.links.values() if found else ():
+            if link.entity in found:
+                found[link.entity].append(link)
+        return {known: sorted(links, key=lambda link: (link.arrival, link.iri)) for known, links in found.items()}
+
+    def recall_mentions(self, iris: Iterable[str]) -> list[Evidence]:
+        wanted = [iri for iri in dict.fromkeys(iris) if iri not in self.withdrawn]
+        records = lookup.fetch_records(self.store, (iri for iri in wanted if iri not in self.mentions))
+        roles = KG.subjectLink, KG.valueLink, KG.qualifierLink
+        self.recall_links(iri for record in records.values() for role in roles for iri in record.all(role))
+        documents = lookup.fetch_records(self.store, (record[PROV.wasDerivedFrom] for record in records.values()))
+        for iri, record in records.items():
+            self.mentions[iri] = self._evidence(iri, record, documents[record[PROV.wasDerivedFrom]].get(DCT.issued))
+        return [self.mentions[iri] for iri in wanted if iri in self.mentions]
+
+    def recall_facts_about(self, entities: Iterable[str]) -> None:
+        """The facts of a crowded slot are left out until they are needed, since each is known from its other end."""
+        missing = {iri for iri in entities if iri not in self._recalled}
+        if not missing:
+            return
+        self._recalled |= missing
+        slots = lookup.facts_by_slot(self.store, missing, CROWD)
+        for entity, relation in (slot for slot, facts in slots.items() if facts is None):
+            self._left_out.add((entity, relation))
+            self._slots[entity].setdefault(relation, {})
+        self.recall_facts(fact for facts in slots.values() for fact in facts or ())
+        for claim in self.users.claims(missing):
             for end in claim.entities:
-                self._users_claims[end].append(claim)
+                self._users_claims[end][claim.relation][claim] = None
 
     def recall_facts(self, iris: Iterable[str]) -> list[Fact]:
         wanted = list(dict.fromkeys(iris))
         records = lookup.fetch_records(self.store, (iri for iri in wanted if iri not in self.facts))
-        for iri, record in records.items():
-            self.index(Fact(iri, record[PROV.generatedAtTime], lookup.state_of(record)))
-            self.stored_periods[iri] = record.all(KG.period)
+        found = {iri: record for iri, record in records.items() if record.term(KG.status)}
+        for iri, record in found.items():
+            stored = (tuple(record.all(term)) for term in (KG.keyMention, KG.leadingMention, KG.period))
+            self.index(Fact(iri, record[PROV.generatedAtTime], lookup.state_of(record), None, [], *stored))
+        for decision in lookup.fetch_decisions(self.store, lookup.pointing_at(self.store, KG.decides, found)):
+            if decision.action in ("accepted", "rejected") and decision.about and not decision.undone_at:
+                self.facts[decision.about].decisions.append(decision)
         return [self.facts[iri] for iri in wanted if iri in self.facts]
 
-    def recall_evidence(self, facts: Iterable[Fact]) -> None:
-        """Fetch the facts' mentions, and the decisions about them."""
-        missing: dict[str, list[Evidence]] = {fact.iri: [] for fact in facts if fact.tally is None}
-        if not missing:
+    def recall_evidence(self, facts: Iterable[Fact], *, whole: bool = False) -> None:
+        """Of a fact with many mentions only the key ones are fetched, unless the `whole` is asked for."""
+        lacking = {fact.iri: fact for fact in facts if fact.tally is None or (whole and not fact.tally.whole)}
+        if not lacking:
             return
-        mentions = lookup.fetch_referrers(self.store, KG.supports, missing)
-        roles = KG.subjectLink, KG.valueLink, KG.qualifierLink, PROV.wasDerivedFrom
-        around = {iri for mention in mentions.values() for role in roles for iri in mention.all(role)}
-        records = lookup.fetch_records(self.store, around - self.links.keys())
-        links = {iri: record for iri, record in records.items() if record.term(KG.entity)}
-        self.recall_entities(record[KG.entity] for record in links.values())
-        self.links |= {iri: self._link(iri, record) for iri, record in links.items()}
-        for iri, mention in mentions.items():
-            missing[mention[KG.supports]].append(self._evidence(iri, mention, records[mention[PROV.wasDerivedFrom]]))
-            self.fact_of_mention[iri] = mention[KG.supports]
-        for iri, evidence in missing.items():
-            self.facts[iri].tally = Tally(evidence)
-        for iri, record in lookup.fetch_referrers(self.store, KG.decides, missing).items():
-            if not record.term(PROV.invalidatedAtTime):
-                decision = Decision(iri, record[KG.decides], cast(Status, record[KG.outcome]), int(record[KG.arrival]))
-                self.facts[decision.fact].decisions.append(decision)
+        in_part = {iri for iri, fact in lacking.items() if fact.stored_keys and not whole}
+        iris = lookup.pointing_at(self.store, KG.supports, lacking.keys() - in_part)
+        iris += (key for iri in in_part for key in lacking[iri].stored_keys)
+        evidence = {iri: set(fact.tally.evidence if fact.tally else ()) for iri, fact in lacking.items()}
+        for item in self.recall_mentions(iris):
+            evidence[item.fact].add(item)
+        for iri, fact in lacking.items():
+            fact.tally = Tally(evidence[iri], fact.stored_leading if iri in in_part else None)
+            self._ends_of_evidence.update(fact.state.claim.entities if fact.state else ())
+
+    def recall_ends(self) -> None:
+        """Deriving a fact needs what is known of both its ends. This covers those whose evidence was fetched."""
+        ends, self._ends_of_evidence = self._ends_of_evidence, set()
+        self.recall_facts_about(ends)
+
+    def tally(self, fact: Fact, *, whole: bool = False) -> Tally:
+        if whole or fact.tally is None:
+            self.recall_evidence([fact], whole=whole)
+        assert fact.tally is not None
+        return fact.tally
 
     def remember(self, document: KnownDocument) -> None:
         self.documents[document.source.id].append(document)
@@ -128,54 +181,89 @@ class Memory:
         self.facts[fact.iri] = fact
         if fact.state:
             for end in fact.state.claim.entities:
-                self._facts_by_entity[end][fact.state.claim.relation][fact.iri] = fact
+                self._slots[end][fact.state.claim.relation][fact.iri] = fact
 
-    def facts_of(self, entity: str, relation: Relation | None = None) -> Iterator[Fact]:
+    def facts_of(self, entity: str, relation: Relation | None = None) -> list[Fact]:
+        relations = self._relations_of(entity) if relation is None else [relation]
         self.recall_facts_about([entity])
-        by_relation = self._facts_by_entity[entity]
-        for facts in list(by_relation.values()) if relation is None else [by_relation[relation]]:
-            yield from (fact for fact in facts.values() if fact.state and entity in fact.state.claim.entities)
+        for left_out in (of for of in relations if (entity, of) in self._left_out):
+            self._left_out.remove((entity, left_out))
+            self.recall_facts(lookup.facts_about(self.store, [entity], left_out))
+        facts = (fact for of in relations for fact in self._slots[entity][of].values())
+        return [fact for fact in facts if fact.state and entity in fact.state.claim.entities]
+
+    def facts_near(self, claim: Claim) -> list[Fact]:
+        """Those that could be the same fact."""
+        ends, relation = claim.entities, claim.relation
+        self.recall_facts_about(ends)
+        quiet = [end for end in ends if not self._is_crowded(end, relation)]
+        if not quiet and relation.kind == "entity":
+            facts = self.facts_of(ends[0], relation) if len(ends) == 2 else []
+            return [fact for fact in facts if fact.state and ends[1] in fact.state.claim.entities]
+        return list(dict.fromkeys(fact for end in quiet or ends for fact in self.facts_of(end, relation)))
 
     def death_facts(self, person: str) -> list[Fact]:
-        self.recall_facts_about([person])
-        relations = [relation for relation in self._facts_by_entity[person] if relation.states_death]
-        return [fact for relation in relations for fact in self.facts_of(person, relation)]
+        return [fact for of in self._relations_of(person) if of.states_death for fact in self.facts_of(person, of)]
 
     def users_claims(self, entity: str, relation: Relation | None = None) -> list[Claim]:
         self.recall_facts_about([entity])
-        return [claim for claim in self._users_claims.get(entity, ()) if relation in (None, claim.relation)]
+        slots = self._users_claims.get(entity, {})
+        return [claim for of, claims in slots.items() if relation in (None, of) for claim in claims]
 
     def users_claims_like(self, claim: Claim) -> list[Claim]:
-        self.recall_facts_about(claim.entities)
-        return [held for end in claim.entities for held in self.users_claims(end, claim.relation)]
+        ends = claim.entities
+        self.recall_facts_about(ends)
+        slots = [self._users_claims[end][claim.relation] for end in ends if end in self._users_claims]
+        quiet = [claims for claims in slots if len(claims) <= CROWD or len(ends) == 1]
+        return [held for claims in (slots if len(slots) == 2 and not quiet else quiet) for held in claims]
+
+    def _relations_of(self, entity: str) -> list[Relation]:
+        self.recall_facts_about([entity])
+        return list(self._slots[entity])
+
+    def _is_crowded(self, entity: str, relation: Relation) -> bool:
+        return (entity, relation) in self._left_out or len(self._slots[entity][relation]) > CROWD
 
     def _link(self, iri: str, record: Record) -> Link:
         names = (record[KG.name], *record.all(KG.otherName))
         entity = self.entities[record[KG.entity]]
         entity.names = entity.names or [names[0]]  # the user may have deleted their label since
-        certainty = cast(Certainty, record[KG.certainty])
-        return Link(iri, record[PROV.wasDerivedFrom], names, record.get(KG.entityType), entity, certainty)
-
-    def _evidence(self, iri: str, mention: Record, document: Record) -> Evidence:
-        subject = self.links[mention[KG.subjectLink]]
-        value, qualifier = (self.links.get(mention.get(role) or "") for role in (KG.valueLink, KG.qualifierLink))
-        written_qualifier = mention.get(KG.qualifier)
-        claim = Claim.stated(
-            subject.entity.value,
-            relation_named(local_name(mention[KG.relation])),
-            value.entity.value if value else plain_value(mention[KG.valueText], mention.get(KG.date)),
-            qualifier.entity.value if qualifier else Value(written_qualifier) if written_qualifier else None,
+        return Link(
+            iri=iri,
+            document=record[PROV.wasDerivedFrom],
+            names=names,
+            type=record.get(KG.entityType),
+            entity=entity,
+            certainty=cast(Certainty, record[KG.certainty]),
+            candidates=tuple(record.all(KG.candidate)),
+            distinct_from=tuple(record.all(KG.distinctFrom)),
+            given_id=record.get(KG.idAsGiven),
+            country=record.get(KG.country),
+            arrival=int(record.get(KG.arrival) or 0),
+            introduces=record.flag(KG.introduces),
         )
+
+    def _evidence(self, iri: str, mention: Record, document_date: str | None) -> Evidence:
+        value, qualifier = (self.links.get(mention.get(role) or "") for role in (KG.valueLink, KG.qualifierLink))
+        written, written_qualifier = mention[KG.valueText], mention.get(KG.qualifier)
         return Evidence(
             iri=iri,
             document=mention[PROV.wasDerivedFrom],
-            document_date=document.get(DCT.issued),
+            document_date=document_date,
             arrival=int(mention[KG.arrival]),
-            claim=claim,
+            subject=self.links[mention[KG.subjectLink]],
+            relation=relation_named(local_name(mention[KG.relation])),
+            value=value or plain_value(written, mention.get(KG.date)),
+            qualifier=qualifier or (Value(written_qualifier) if written_qualifier else None),
+            written=written,
             confidence=float(mention[KG.confidence]),
             ended=mention.flag(KG.ended),
             quote=mention.get(KG.quote),
-            doubt=doubt_about(claim, subject, value),
+            decision=mention.get(PROV.wasInfluencedBy),
+            fact=mention[KG.supports],
+            verdict=cast(Verdict, mention[KG.verdict]),
+            resembles=mention.get(KG.resembles),
+            method=mention.get(KG.judgedBy),
         )
 
 

@@ -63,5 +63,9 @@ class Minter:
         """A run, revision or decision."""
         return f"{self.base}{kind}/{number}"
 
-    def is_fact(self, iri: str) -> bool:
-        return iri.startswith(f"{self.base}fact/")
+    def expand(self, kind: str, code: str) -> str:
+        """Takes a whole IRI, or the code at its end, as tables show it."""
+        return code if as_iri(code) else f"{self.base}{kind}/{code.lower().removeprefix(f'{kind}/')}"
+
+    def is_a(self, kind: str, iri: str) -> bool:
+        return iri.startswith(f"{self.base}{kind}/")

@@ -5,11 +5,13 @@ from typing import Literal, NamedTuple
 
 from kgupdate.novelty.claims import Claim
 from kgupdate.novelty.values import Value
+from kgupdate.ontology import Relation
 from kgupdate.records import Source
 
 Status = Literal["accepted", "proposed", "rejected"]
 Verdict = Literal["new", "known", "refines", "ends", "conflicts"]
 Certainty = Literal["sure", "nameOnly", "doubtful"]
+Action = Literal["accepted", "rejected", "corrected", "merged", "split", "linked", "erased"]
 
 
 class Head(NamedTuple):
@@ -34,14 +36,22 @@ class KnownEntity:
     recorded: bool = False
     """Our graphs hold its label."""
     published: bool = False
+    merged_into: "KnownEntity | None" = None
+    """A merged entity keeps its names and ids, and they lead on to this one."""
+
+    @property
+    def current(self) -> "KnownEntity":
+        return self.merged_into.current if self.merged_into else self
 
     @property
     def value(self) -> Value:
         return Value(self.names[0] if self.names else self.iri, self.iri)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, eq=False)
 class Link:
+    """Ties the names that one document uses to an entity."""
+
     iri: str
     document: str
     names: tuple[str, ...]
@@ -49,6 +59,14 @@ class Link:
     entity: KnownEntity
     certainty: Certainty = "sure"
     candidates: tuple[str, ...] = ()
+    distinct_from: tuple[str, ...] = ()
+    """The bearers of the name whose facts don't fit the document's."""
+    given_id: str | None = None
+    country: str | None = None
+    """Only where it is part of the label."""
+    arrival: int = 0
+    introduces: bool = False
+    """It is the first to give its entity one of its names or ids."""
 
 
 @dataclass(slots=True, eq=False)
@@ -63,7 +81,7 @@ class KnownDocument:
     published: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, eq=False)
 class Evidence:
     """A mention, as far as it bears on its fact."""
 
@@ -71,30 +89,79 @@ class Evidence:
     document: str
     document_date: str | None
     arrival: int
-    claim: Claim
+    subject: Link
+    relation: Relation
+    """As stated, which may be the inverse of the claim's."""
+    value: Link | Value
+    qualifier: Link | Value | None
+    written: str
     confidence: float
     ended: bool = False
     quote: str | None = None
-    doubt: str | None = None
+    decision: str | None = None
+    """The correction that made it, if a reviewer did."""
+
+    # Its assignment, which is revised when the evidence around it goes or moves.
+    fact: str = ""
+    verdict: Verdict = "new"
+    resembles: str | None = None
+    """A fact that it may repeat, though it was not joined to it."""
+    method: str | None = None
+    """The novelty method that judged it, if not the default."""
+
+    claim: Claim = field(init=False)
+    doubt: str | None = field(init=False)
     """Why its links don't let it count towards acceptance."""
 
+    def __post_init__(self) -> None:
+        self.follow_links()
 
-def doubt_about(claim: Claim, subject: Link, value: Link | None) -> str | None:
-    if "doubtful" in (subject.certainty, value and value.certainty):
-        return "a name may mean someone or something else"
-    if claim.subject.iri == claim.value.iri:
-        return "both of its names lead to one entity"
-    if claim.relation.states_death and subject.certainty == "nameOnly":
-        return "only the name ties this death to the person in your data"
-    return None
+    @property
+    def links(self) -> list[Link]:
+        return [part for part in (self.subject, self.value, self.qualifier) if isinstance(part, Link)]
+
+    def follow_links(self) -> None:
+        value = self.value.entity.value if isinstance(self.value, Link) else self.value
+        qualifier = self.qualifier.entity.value if isinstance(self.qualifier, Link) else self.qualifier
+        self.claim = Claim.stated(self.subject.entity.value, self.relation, value, qualifier)
+        self.doubt = None
+        if any(isinstance(end, Link) and end.certainty == "doubtful" for end in (self.subject, self.value)):
+            self.doubt = "a name may mean someone or something else"
+        elif self.claim.subject.iri == self.claim.value.iri:
+            self.doubt = "both of its names lead to one entity"
+        elif self.relation.states_death and self.subject.certainty == "nameOnly":
+            self.doubt = "only the name ties this death to the person in your data"
 
 
-@dataclass(frozen=True, slots=True)
+class Move(NamedTuple):
+    """Where a link led before a decision moved it."""
+
+    link: str
+    entity: str
+    certainty: Certainty
+    candidates: tuple[str, ...]
+
+
+@dataclass(slots=True, eq=False)
 class Decision:
+    """What a reviewer decided about a fact or an entity."""
+
     iri: str
-    fact: str
-    outcome: Status
+    about: str | None
+    """None for an erasure, which must not say whom it is about."""
+    action: Action
     arrival: int
+    time: str
+    statement: str = ""
+    reviewer: str | None = None
+    undone_at: str | None = None
+    part_of: str | None = None
+    """A correction is made of a rejection and an acceptance."""
+    anchor: str | None = None
+    """The fact's first mention. The decision follows it when facts are joined, and when that is undone."""
+    moves: tuple[Move, ...] = ()
+    barred: tuple[str, ...] = ()
+    """Hashes of an erased person's names and IRIs."""
 
 
 class Period(NamedTuple):
@@ -103,6 +170,12 @@ class Period(NamedTuple):
     start: str | None
     end: str | None = None
     ended: bool = False
+
+    def includes(self, day: str) -> bool:
+        """Of one that is over, both ends must be known: "a former senator" doesn't say when."""
+        if self.ended:
+            return self.start is not None and self.end is not None and self.start <= day < self.end
+        return (self.start or "") <= day
 
 
 @dataclass(frozen=True, slots=True)
@@ -116,6 +189,7 @@ class State:
     arrival: int
     reason: str | None = None
     conflicts_with: Value | None = None
+    resembles: str | None = None
     in_users_data: bool = False
     sources: tuple[str, ...] = ()
     periods: tuple[Period, ...] = ()

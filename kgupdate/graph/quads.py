@@ -4,8 +4,10 @@ from collections.abc import Iterable, Iterator
 
 from pyoxigraph import Literal, NamedNode, Quad
 
-from kgupdate.graph.batch import FactChange, NewMention
-from kgupdate.graph.model import Head, KnownDocument, KnownEntity, Link, State
+from kgupdate.graph.candidates import index_keys
+from kgupdate.graph.derive import Fact
+from kgupdate.graph.model import Decision, Evidence, Head, KnownDocument, KnownEntity, Link, State
+from kgupdate.graph.pending import FactChange
 from kgupdate.graph.vocabulary import (
     DCT,
     FORMAT_VERSION,
@@ -25,9 +27,12 @@ from kgupdate.graph.vocabulary import (
     url_term,
 )
 from kgupdate.novelty.values import Value
-from kgupdate.records import ENTITY_TYPES, Entity
+from kgupdate.records import ENTITY_TYPES, Mention
 
 _Object = NamedNode | Literal | str | int | None
+
+ASSIGNMENT = frozenset([KG.supports, KG.verdict, KG.resembles, KG.quote])
+"""What `assignment` writes."""
 
 
 def _record(subject: str, graph: NamedNode, *properties: tuple[NamedNode, _Object]) -> Iterator[Quad]:
@@ -54,10 +59,6 @@ def mention_parts(mention: str) -> list[str]:
     return [mention, f"{mention}#target", f"{mention}#position", f"{mention}#quote"]
 
 
-def period_iris(fact: str, state: State) -> list[str]:
-    return [f"{fact}#period-{number}" for number in range(1, len(state.periods) + 1)]
-
-
 def asserted(fact: str, state: State | None) -> Iterator[Quad]:
     """The plain triple, in both directions where the relation has an inverse."""
     if state and state.asserted:
@@ -67,10 +68,13 @@ def asserted(fact: str, state: State | None) -> Iterator[Quad]:
             yield from _record(value.iri, NamedNode(fact), (KG[relation.inverse], _term(subject)))
 
 
-def fact(iri: str, state: State, recorded_at: str) -> Iterator[Quad]:
-    graph, claim, periods = records_graph(state.status == "accepted"), state.claim, period_iris(iri, state)
+def fact(known: Fact) -> Iterator[Quad]:
+    state, periods = known.state, known.stored_periods
+    if state is None:
+        return
+    graph, claim = records_graph(state.status == "accepted"), state.claim
     yield from _record(
-        iri,
+        known.iri,
         graph,
         (RDF.type, KG.Fact),
         (RDF.subject, _term(claim.subject)),
@@ -85,11 +89,14 @@ def fact(iri: str, state: State, recorded_at: str) -> Iterator[Quad]:
         (KG.confidence, decimal(state.confidence)),
         (KG.inForce, state.in_force),
         (KG.inUsersData, state.in_users_data or None),
-        (KG.conflictsWith, _term(state.conflicts_with) if state.conflicts_with and state.reason else None),
+        (KG.conflictsWith, _term(state.conflicts_with) if state.conflicts_with else None),
+        (KG.resembles, _node(state.resembles)),
         (KG.arrival, state.arrival),
-        (PROV.generatedAtTime, timestamp(recorded_at)),
+        (PROV.generatedAtTime, timestamp(known.recorded_at)),
         *((PROV.wasDerivedFrom, NamedNode(document)) for document in state.sources),
         *((KG.period, NamedNode(period)) for period in periods),
+        *((KG.keyMention, NamedNode(key)) for key in known.stored_keys),
+        *((KG.leadingMention, NamedNode(key)) for key in known.stored_leading),
     )
     for period, (start, end, ended) in zip(periods, state.periods, strict=True):
         yield from _record(
@@ -97,31 +104,46 @@ def fact(iri: str, state: State, recorded_at: str) -> Iterator[Quad]:
         )
 
 
-def mention(new: NewMention, run: str, published: bool) -> Iterator[Quad]:
-    statement, evidence, said, graph = new.statement, new.evidence, new.statement.mention, records_graph(published)
-    iri, target, position, quote = mention_parts(evidence.iri)
+def redirect(iri: str, target: str, published: bool) -> Iterator[Quad]:
+    return _record(iri, records_graph(published), (KG.mergedInto, NamedNode(target)))
 
-    def link(part: Entity | str | None) -> NamedNode | None:
-        return NamedNode(new.links[part].iri) if isinstance(part, Entity) else None
 
+def assignment(evidence: Evidence, published: bool) -> Iterator[Quad]:
+    """The part of a mention that can be revised. Only an erasure changes the quote."""
+    return _record(
+        evidence.iri,
+        records_graph(published),
+        (KG.supports, NamedNode(evidence.fact)),
+        (KG.verdict, evidence.verdict),
+        (KG.resembles, _node(evidence.resembles)),
+        (KG.quote, evidence.quote),
+    )
+
+
+def mention(evidence: Evidence, said: Mention, run: str, published: bool) -> Iterator[Quad]:
+    graph, (iri, target, position, quote) = records_graph(published), mention_parts(evidence.iri)
+
+    def link(part: Link | Value | None) -> NamedNode | None:
+        return NamedNode(part.iri) if isinstance(part, Link) else None
+
+    yield from assignment(evidence, published)
     yield from _record(
         iri,
         graph,
         (RDF.type, KG.Mention),
-        (KG.supports, NamedNode(new.fact.iri)),
-        (KG.verdict, new.verdict),
         (KG.relation, KG[said.relation]),
-        (KG.subjectLink, link(statement.subject)),
-        (KG.valueLink, link(statement.value)),
-        (KG.qualifierLink, link(statement.qualifier)),
-        (KG.qualifier, statement.qualifier if isinstance(statement.qualifier, str) else None),
+        (KG.subjectLink, link(evidence.subject)),
+        (KG.valueLink, link(evidence.value)),
+        (KG.qualifierLink, link(evidence.qualifier)),
+        (KG.qualifier, evidence.qualifier.text if isinstance(evidence.qualifier, Value) else None),
         (KG.valueText, said.value),
         (KG.date, _date(said.date)),
         (KG.ended, said.ended),
         (KG.confidence, decimal(evidence.confidence)),
-        (KG.quote, said.sentence),
         (KG.quoteStart, said.sentence_start),
         (KG.model, said.model),
+        (KG.judgedBy, evidence.method),
+        (PROV.wasInfluencedBy, _node(evidence.decision)),
         (KG.arrival, evidence.arrival),
         (PROV.wasDerivedFrom, NamedNode(evidence.document)),
         (PROV.wasGeneratedBy, NamedNode(run)),
@@ -147,14 +169,23 @@ def link(link: Link) -> Iterator[Quad]:
         (KG.entity, NamedNode(link.entity.iri)),
         (KG.certainty, link.certainty),
         *((KG.candidate, NamedNode(candidate)) for candidate in link.candidates),
+        *((KG.distinctFrom, NamedNode(namesake)) for namesake in link.distinct_from),
+        (KG.idAsGiven, link.given_id),
+        (KG.country, link.country),
+        (KG.arrival, link.arrival),
+        (KG.introduces, link.introduces or None),
         (PROV.wasDerivedFrom, NamedNode(link.document)),
     )
 
 
-def entity(known: KnownEntity, keys: Iterable[str]) -> Iterator[Quad]:
+def entity(known: KnownEntity) -> Iterator[Quad]:
     ids = ((KG.givenId, given_id) for given_id in sorted(known.given_ids))
-    yield from _record(known.iri, INTERNAL, *ids, *((KG.nameKey, key) for key in keys))
-    if known.recorded:
+    yield from _record(known.iri, INTERNAL, *ids, *((KG.nameKey, key) for key in index_keys(known)))
+    if known.merged_into:
+        yield from redirect(known.iri, known.merged_into.iri, known.published)
+        names = () if known.users else known.names
+        yield from _record(known.iri, INTERNAL, (KG.formerType, known.type), *((KG.formerName, name) for name in names))
+    elif known.recorded:
         kind = KG[known.type.title()] if known.type and known.type in (*ENTITY_TYPES, "place") else KG.Entity
         aliases = ((SKOS.altLabel, name) for name in known.names[1:])
         yield from _record(
@@ -184,6 +215,35 @@ def document(known: KnownDocument) -> Iterator[Quad]:
             (DCT.title, source.title),
             (DCT.issued, _date(source.date)),
             (SCHEMA.url, url if on_the_web else None),
+        )
+
+
+def decision(made: Decision) -> Iterator[Quad]:
+    moves = {f"{made.iri}#move-{number}": move for number, move in enumerate(made.moves, 1)}
+    yield from _record(
+        made.iri,
+        INTERNAL,
+        (RDF.type, KG.Decision),
+        (KG.decides, _node(made.about)),
+        (KG.outcome, made.action),
+        (KG.statement, made.statement or None),
+        (KG.reviewer, made.reviewer),
+        (KG.arrival, made.arrival),
+        (KG.anchor, _node(made.anchor)),
+        (PROV.generatedAtTime, timestamp(made.time)),
+        (PROV.invalidatedAtTime, timestamp(made.undone_at) if made.undone_at else None),
+        (PROV.wasInfluencedBy, _node(made.part_of)),
+        *((KG.move, NamedNode(iri)) for iri in moves),
+        *((KG.bars, code) for code in made.barred),
+    )
+    for iri, move in moves.items():
+        yield from _record(
+            iri,
+            INTERNAL,
+            (KG.link, NamedNode(move.link)),
+            (KG.formerEntity, NamedNode(move.entity)),
+            (KG.formerCertainty, move.certainty),
+            *((KG.formerCandidate, NamedNode(candidate)) for candidate in move.candidates),
         )
 
 

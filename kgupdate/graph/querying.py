@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pyoxigraph import Literal
 
-from kgupdate.dates import parse_date
+from kgupdate.dates import last_day, parse_date
 from kgupdate.errors import InputError, QueryError
 from kgupdate.graph.vocabulary import PREFIXES, as_iri
 from kgupdate.resources import bundled
@@ -25,7 +25,8 @@ def prepare(query: str, parameters: Mapping[str, str]) -> str:
     text = _text_of(query)
     if query_form(text) in _UPDATES:
         raise QueryError("that is an update, and `query` only reads; `kgupdate load` adds triples")
-    values = {name: parse_date(value) if name == "since" else value for name, value in parameters.items()}
+    values = {name: parse_date(value) if name in ("since", "at") else value for name, value in parameters.items()}
+    values |= {"at": last_day(values["at"])} if "at" in values else {}
     text = bind(text, {name: as_iri(value) or Literal(value) for name, value in values.items()})
     # On the first line, so that errors keep their line numbers. The query's own prefixes come later, and win.
     return "".join(f"PREFIX {prefix}: <{ns.iri}> " for prefix, ns in PREFIXES.items() if f"{prefix}:" in text) + text

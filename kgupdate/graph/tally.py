@@ -1,7 +1,7 @@
 """Add up a fact's mentions, in document order, to its best value, confidence and periods."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Sequence
 from datetime import date
 from functools import lru_cache
 
@@ -10,7 +10,8 @@ from kgupdate.entities.names import is_distinctive
 from kgupdate.entities.text import fold
 from kgupdate.graph.model import Evidence, Period
 from kgupdate.novelty.claims import Claim, compare_claims, sole_type
-from kgupdate.novelty.values import Match, Value
+from kgupdate.novelty.phrases import is_narrower
+from kgupdate.novelty.values import Match
 
 ACCEPTANCE_BAR = 0.86
 _ENDING_BAR = 0.5
@@ -26,84 +27,125 @@ _Position = tuple[str, int, int]
 
 
 class Tally:
-    """The result depends only on the set of mentions. One that comes last in order costs a single step."""
+    """The result depends only on the set of mentions, and a few `key_mentions` are enough to go on from.
 
-    def __init__(self, evidence: Iterable[Evidence] = ()) -> None:
+    To go on from those, give the IRIs of the `leading` ones among them too.
+    """
+
+    def __init__(self, evidence: Iterable[Evidence] = (), leading: Collection[str] | None = None) -> None:
+        self.whole = leading is None
         self.evidence: list[Evidence] = []
-        """In order of arrival."""
-        self._positions: list[_Position] = []
-        self._latest_date = ""
-        self._last: _Position
+        """In order of arrival. Unless the tally is `whole`, there is more in the store."""
+        self.leading: list[Evidence] = []
+        """The most confident mentions that are no copies of one another."""
+        self._positions: dict[Evidence, _Position] = {}
+        self._dated_by: dict[Evidence, Evidence] = {}
+        self._latest: Evidence | None = None
+        self._last: Evidence | None = None
+        self._wordings: dict[object, Evidence] = {}
+        self._claim: Claim | None = None
         for item in sorted(evidence, key=lambda item: item.arrival):
-            self._place(item)
-        self._recount()
+            self._take(item)
+        if leading is not None:
+            self.leading = sorted((item for item in self.evidence if item.iri in leading), key=_weight, reverse=True)
+        self._turns = self._find_turns(self.evidence)
 
-    def add(self, item: Evidence) -> None:
-        position = self._place(item)
-        if position > self._last:
-            self._count(item)
-            self._last = position
-        else:
-            self._recount()
+    def add(self, item: Evidence) -> bool:
+        """False if it moves an ending or a return, and the mentions that would settle that are not at hand."""
+        self._take(item)
+        before, self._turns = self._turns, self._find_turns([*self._turns, item])
+        only_starts_earlier = bool(before) and self._turns[1:] == before[1:] and not (item.ended or before[0].ended)
+        if self._turns == before or only_starts_earlier or (item is self._last and self._turns == [*before, item]):
+            return True
+        self._turns = self._find_turns(self.evidence)
+        return self.whole
+
+    @property
+    def key_mentions(self) -> set[Evidence]:
+        keys = {*self.evidence[:1], *self._wordings.values(), *self.leading, *self._turns, *filter(None, [self._last])}
+        return keys | {self._dated_by[item] for item in keys if item in self._dated_by}
+
+    @property
+    def wordings(self) -> list[Evidence]:
+        """One or two mentions for each form that the claim has taken, in document order."""
+        return sorted(self._wordings.values(), key=self._positions.__getitem__)
 
     @property
     def claim(self) -> Claim:
-        assert self._best is not None
-        return self._best.claim._replace(qualifier=self._qualifier)
+        if self._claim is None:
+            wordings = self.wordings
+            corrections = [item for item in wordings if item.decision]
+            best = max(corrections, key=lambda item: item.arrival) if corrections else wordings[0]
+            for item in wordings:
+                if not item.decision and _is_better(item, best):
+                    best = item
+            qualifier = next(filter(None, (item.claim.qualifier for item in wordings)), None)
+            self._claim = best.claim._replace(qualifier=qualifier)
+        return self._claim
 
     @property
     def sources(self) -> list[Evidence]:
         """The independent mentions that count, the most confident first."""
-        first, *others = self._sources
+        first, *others = self.leading
         best = self.claim
         agreeing = (source for source in others if compare_claims(source.claim, best) is not Match.DIFFERENT)
         return [first, *(source for source in agreeing if _standing(source) == _standing(first))]
 
     @property
-    def confidence(self) -> float:
-        best, *others = (source.confidence for source in self.sources)
-        return round(1 - (1 - best) * math.prod(1 - _FURTHER_SOURCE_WEIGHT * other for other in others), 3)
+    def periods(self) -> list[Period]:
+        periods: list[Period] = []
+        for turn in self._turns:
+            if turn.ended:
+                periods[-1:] = [Period(periods[-1].start if periods else None, turn.document_date, ended=True)]
+            else:
+                periods.append(Period(turn.document_date))
+        return periods
 
-    def _place(self, item: Evidence) -> _Position:
-        """Of one day's reports the endings come last. An undated one follows all that arrived before it."""
-        self._latest_date = max(self._latest_date, item.document_date or "")
-        day, rank = (item.document_date, int(item.ended)) if item.document_date else (self._latest_date, 2)
-        self.evidence.append(item)
-        self._positions.append((day, rank, item.arrival))
-        return self._positions[-1]
-
-    def _recount(self) -> None:
-        self._best: Evidence | None = None
-        self._qualifier: Value | None = None
-        self._sources: list[Evidence] = []
-        self._ending: Evidence | None = None
-        self.periods: list[Period] = []
-        self._last = max(self._positions, default=("", -1, -1))
-        for _, item in sorted(zip(self._positions, self.evidence, strict=True), key=lambda pair: pair[0]):
-            self._count(item)
-
-    def _count(self, item: Evidence) -> None:
-        self._follow_periods(item)
-        if self._best is None or _is_better(item, self._best):
-            self._best = item
-        self._qualifier = self._qualifier or item.claim.qualifier
-        if len(self._sources) < _MAX_SOURCES or _weight(item) > _weight(self._sources[-1]):
-            copies = [source for source in self._sources if _is_copy(item, source)]
+    def _take(self, item: Evidence) -> None:
+        self._place(item)
+        form = item.claim, _standing(item), _is_strong(item), item.decision
+        if form not in self._wordings or self._precedence(item) < self._precedence(self._wordings[form]):
+            self._wordings[form], self._claim = item, None
+        if len(self.leading) < _MAX_SOURCES or _weight(item) > _weight(self.leading[-1]):
+            copies = [source for source in self.leading if _is_copy(item, source)]
             if all(_weight(item) > _weight(copy) for copy in copies):
-                kept = [source for source in self._sources if source not in copies]
-                self._sources = sorted([*kept, item], key=_weight, reverse=True)[:_MAX_SOURCES]
+                kept = [source for source in self.leading if source not in copies]
+                self.leading = sorted([*kept, item], key=_weight, reverse=True)[:_MAX_SOURCES]
 
-    def _follow_periods(self, item: Evidence) -> None:
-        if not self.periods:
-            self.periods.append(Period(None if item.ended else item.document_date))
-        if self._ending is None:
-            credible = item.confidence >= _ENDING_BAR and not item.doubt
-            if item.ended and (credible or not self._sources or _weight(item) >= _weight(self._sources[0])):
-                self.periods[-1] = self.periods[-1]._replace(end=item.document_date, ended=True)
-                self._ending = item
-        elif not item.ended and _is_strong(item) and _comes_well_after(item, self._ending):
-            self.periods.append(Period(item.document_date))
-            self._ending = None
+    def _place(self, item: Evidence) -> None:
+        """Of one day's reports the endings come last. An undated one follows all that arrived before it."""
+        latest_date = (self._latest and self._latest.document_date) or ""
+        if item.document_date:
+            self._positions[item] = item.document_date, 2 if item.decision else int(item.ended), item.arrival
+            self._latest = item if item.document_date > latest_date else self._latest
+        else:
+            self._positions[item] = latest_date, 2, item.arrival
+            self._dated_by |= {item: self._latest} if self._latest else {}
+        self.evidence.append(item)
+        if self._last is None or self._positions[item] > self._positions[self._last]:
+            self._last = item
+
+    def _precedence(self, item: Evidence) -> tuple[float, _Position]:
+        return 0 if _is_strong(item) else -item.confidence, self._positions[item]
+
+    def _find_turns(self, items: Iterable[Evidence]) -> list[Evidence]:
+        """The mentions that open and close the periods."""
+        turns: list[Evidence] = []
+        for item in sorted(items, key=self._positions.__getitem__):
+            over = bool(turns) and turns[-1].ended
+            if item.ended:
+                credible = item.confidence >= _ENDING_BAR and not item.doubt
+                counts = not over and (credible or _weight(item) >= _weight(self.leading[0]))
+            else:
+                counts = not turns or (over and _is_strong(item) and _comes_well_after(item, turns[-1]))
+            if counts:
+                turns.append(item)
+        return turns
+
+
+def pooled_confidence(sources: Sequence[Evidence]) -> float:
+    best, *others = (source.confidence for source in sources)
+    return round(1 - (1 - best) * math.prod(1 - _FURTHER_SOURCE_WEIGHT * other for other in others), 3)
 
 
 def is_resolved(claim: Claim) -> bool:
@@ -124,13 +166,16 @@ def _is_strong(item: Evidence) -> bool:
 
 def _is_better(item: Evidence, best: Evidence) -> bool:
     """A finer value wins only if it could be accepted on its own."""
+    if best.decision and not (_is_strong(item) and item.arrival > best.arrival):
+        return False
     if _standing(item) != _standing(best) or not (_is_strong(item) and _is_strong(best)):
         return _weight(item) > _weight(best)
     if item.claim == best.claim:
         return False
     if item.claim.relation.kind == "entity":
         return _full_names(item.claim) > _full_names(best.claim)
-    return compare_claims(item.claim, best.claim) is Match.FINER
+    narrower = item.claim.relation.kind == "phrase" and is_narrower(item.claim.value.text, best.claim.value.text)
+    return narrower or compare_claims(item.claim, best.claim) is Match.FINER
 
 
 def _full_names(claim: Claim) -> int:
@@ -155,7 +200,7 @@ def _is_copy(one: Evidence, other: Evidence) -> bool:
 
 
 def _comes_well_after(item: Evidence, ending: Evidence) -> bool:
-    if item.document_date is None or ending.document_date is None:
+    if item.document_date is None or ending.document_date is None or item.decision:
         return item.document != ending.document
     later, earlier = (date.fromisoformat(last_day(day)) for day in (item.document_date, ending.document_date))
     return (later - earlier).days > _GRACE_DAYS

@@ -6,9 +6,16 @@ from pyoxigraph import Literal, Quad
 
 from kgupdate.graph import lookup, quads
 from kgupdate.graph.batch import Batch
-from kgupdate.graph.model import KnownDocument, KnownEntity, State
-from kgupdate.graph.vocabulary import PUBLISHED, records_graph
-from kgupdate.stores.sparql import fill, one_request, quad_blocks, terms
+from kgupdate.graph.model import Evidence, KnownDocument, KnownEntity, State
+from kgupdate.graph.vocabulary import KG, PUBLISHED, records_graph
+from kgupdate.stores.sparql import fill, quad_blocks
+
+
+class TakenIrisError(Exception):
+    """New facts were given the IRIs of stored ones, which have since come to be about other entities."""
+
+    def __init__(self, iris: set[str]) -> None:
+        self.iris = iris
 
 
 def _is_public(state: State | None) -> bool:
@@ -28,49 +35,70 @@ class Transaction:
         self._memory, self._pending = batch.memory, batch.pending
         self._published: dict[str, bool] = {}
         """The records that enter or leave the public view."""
-        self._unlinked = {link.entity.iri for link in self._pending.erased_links}
-        self._maybe_unused = set(self._unlinked)
+        self._maybe_unused: set[str] = set()
+        self._lapse_decisions(batch.now)
         self._file_records()
 
     def update(self, run: str, bookkeeping: Iterable[Quad]) -> str:
-        erased = set(self._erased())
-        touched = erased | self._published.keys() | self._maybe_unused
-        stored = lookup.fetch_quads(self._memory.store, touched)
-        wanted = [*(quad for quad in stored if lookup.subject_of(quad) not in erased), *self._added(run), *bookkeeping]
-        wanted = self._refiled(wanted)
+        pending = self._pending
+        reassigned = {item.iri for item in pending.reassigned}
+        erased = pending.stale.union(*([fact.iri, *fact.stored_periods] for fact in pending.facts))
+        touched = erased | reassigned | self._published.keys() | self._maybe_unused
+        stored = lookup.fetch_quads(self._memory.store, touched) | pending.struck
+        new_facts = {fact.iri for fact, old in pending.facts.items() if old is None}
+        if taken := new_facts.intersection(lookup.subject_of(q) for q in stored if q.predicate == KG.status):
+            raise TakenIrisError(taken)
+
+        def is_kept(quad: Quad) -> bool:
+            subject = lookup.subject_of(quad)
+            return subject not in erased and not (subject in reassigned and quad.predicate in quads.ASSIGNMENT)
+
+        wanted = [*self._refiled(filter(is_kept, stored - pending.struck)), *self._added(run), *bookkeeping]
         if unused := self._unused(wanted, touched):
             for iri in unused:
                 self._set_published(iri, False)
             wanted = self._refiled(wanted)
-        stored.update(quad for fact, old in self._pending.facts.items() for quad in quads.asserted(fact.iri, old))
+        stored.update(quad for fact, old in pending.facts.items() for quad in quads.asserted(fact.iri, old))
 
         head = self._memory.head
-        commit = fill(
+        return fill(
             "commit",
             revision=Literal(head.revision),
             arrivals=Literal(head.arrivals),
             removed=quad_blocks(stored.difference(wanted)),
             added=quad_blocks(quad for quad in wanted if quad not in stored),
         )
-        unlinked = lookup.nodes(self._unlinked)
-        return one_request([commit, fill("tidy-entities", subjects=terms(unlinked))]) if unlinked else commit
+
+    def _lapse_decisions(self, now: str) -> None:
+        """An acceptance goes with its fact's last mention."""
+        for fact in (fact for fact in self._pending.facts if fact.state is None):
+            while fact.decisions:
+                decision = fact.decisions.pop()
+                decision.undone_at = now
+                self._pending.rewrite(decision)
 
     def _file_records(self) -> None:
         """An accepted fact takes its mentions, their documents and its entities into the public view."""
-        new = {mention.evidence.iri for mention in self._pending.mentions}
-        needed = {mention.evidence.document for mention in self._pending.mentions if _is_public(mention.fact.state)}
-        for fact, stored in self._pending.facts.items():
-            public = _is_public(fact.state)
-            if stored and fact.tally and _is_public(stored) != public:
-                for item in fact.tally.evidence:
-                    self._published |= dict.fromkeys(() if item.iri in new else quads.mention_parts(item.iri), public)
-                    (needed if public else self._maybe_unused).add(item.document)
+        pending, memory = self._pending, self._memory
+        turned = [f for f, old in pending.facts.items() if old and f.state and _is_public(old) != _is_public(f.state)]
+        memory.recall_evidence(turned, whole=True)
+        refiled = {*pending.reassigned, *(item for fact in turned for item in memory.tally(fact).evidence)}
+        needed = {item.document for item in pending.mentions if self._supports_public(item)}
+        for item in refiled.difference(pending.mentions):
+            public = self._supports_public(item)
+            self._published |= dict.fromkeys(quads.mention_parts(item.iri), public)
+            (needed if public else self._maybe_unused).add(item.document)
+        for fact, stored in pending.facts.items():
             needed |= _public_things(fact.state)
             self._maybe_unused |= _public_things(stored) - _public_things(fact.state)
+        self._maybe_unused = (self._maybe_unused | pending.thinned_documents) - needed
         for iri in needed:
             known = self._remembered(iri)
             if not (known and known.published):
                 self._set_published(iri, True)
+
+    def _supports_public(self, item: Evidence) -> bool:
+        return _is_public(self._memory.facts[item.fact].state)
 
     def _remembered(self, iri: str) -> KnownEntity | KnownDocument | None:
         return self._memory.entities.get(iri) or self._memory.documents_by_iri.get(iri)
@@ -80,10 +108,12 @@ class Transaction:
         if known := self._remembered(iri):
             known.published = published
 
-    def _refiled(self, wanted: list[Quad]) -> list[Quad]:
+    def _refiled(self, wanted: Iterable[Quad]) -> list[Quad]:
+        """A redirect stays where it is: whoever knew the old IRI needs it."""
+
         def refiled(quad: Quad) -> Quad:
             published = self._published.get(lookup.subject_of(quad))
-            if published is None or quad.graph_name != records_graph(not published):
+            if published is None or quad.graph_name != records_graph(not published) or quad.predicate == KG.mergedInto:
                 return quad
             return Quad(quad.subject, quad.predicate, quad.object, records_graph(published))
 
@@ -97,27 +127,23 @@ class Transaction:
         rows = lookup.select_for(self._memory.store, "published-referrers", "objects", candidates)
         return {node.value for node in candidates - {row["o"] for row in rows if row["s"].value not in touched}}
 
-    def _erased(self) -> Iterator[str]:
-        """The records to remove. Those of facts are then written anew."""
-        pending = self._pending
-        for fact, stored in pending.facts.items():
-            if stored:
-                yield from (fact.iri, *self._memory.stored_periods[fact.iri])
-            self._memory.stored_periods[fact.iri] = quads.period_iris(fact.iri, fact.state) if fact.state else []
-        yield from (part for mention in pending.erased_mentions for part in quads.mention_parts(mention))
-        yield from (record.iri for records in (pending.erased_links, pending.erased_documents) for record in records)
-
     def _added(self, run: str) -> Iterator[Quad]:
         pending = self._pending
-        for fact in pending.facts:
-            if fact.state:
-                yield from quads.fact(fact.iri, fact.state, fact.recorded_at)
-                yield from quads.asserted(fact.iri, fact.state)
-        for mention in pending.mentions:
-            yield from quads.mention(mention, run, _is_public(mention.fact.state))
+        for fact, stored in pending.facts.items():
+            fact.note_stored_form()
+            yield from quads.fact(fact)
+            yield from quads.asserted(fact.iri, fact.state)
+            if fact.iri in pending.redirects:
+                yield from quads.redirect(fact.iri, pending.redirects[fact.iri].iri, _is_public(stored))
+        for item, mention in pending.mentions.items():
+            yield from quads.mention(item, mention, run, self._supports_public(item))
+        for item in pending.reassigned:
+            yield from quads.assignment(item, self._supports_public(item))
         for link in pending.links:
             yield from quads.link(link)
-        for entity, keys in pending.entities.items():
-            yield from quads.entity(entity, keys)
+        for entity in pending.entities:
+            yield from quads.entity(entity)
         for document in pending.documents:
             yield from quads.document(document)
+        for decision in pending.decisions:
+            yield from quads.decision(decision)

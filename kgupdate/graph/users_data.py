@@ -18,8 +18,8 @@ from kgupdate.novelty.claims import Claim
 from kgupdate.novelty.values import Value
 from kgupdate.ontology import Relation, target_relations
 from kgupdate.resources import table
-from kgupdate.stores.base import Store
-from kgupdate.stores.sparql import Term, terms
+from kgupdate.stores.base import Row, Store
+from kgupdate.stores.sparql import Fragment, Term, terms
 
 _OLD_SCHEMA = "http://schema.org/"
 _LABELS = [RDFS.label, SKOS.prefLabel, SCHEMA.name, NamedNode(_OLD_SCHEMA + "name"), FOAF.name]
@@ -57,7 +57,7 @@ def spellings(name: str, kind: str | None) -> list[str]:
 
 class UsersData:
     def __init__(self, store: Store, minter: Minter) -> None:
-        self._store, self._minter = store, minter
+        self._store, self._facts = store, f"{minter.base}fact/"
 
     def labelled(self, labels: Iterable[str]) -> list[tuple[str, str]]:
         """Each label, with the IRI of something of the user's that bears it."""
@@ -68,15 +68,24 @@ class UsersData:
     def describe(self, iris: Iterable[str]) -> dict[str, KnownEntity]:
         """What our records and the user's triples together say about who these are."""
         about: dict[str, list[Triple]] = defaultdict(list)
-        for triple in self._triples(
-            "triples-of", "subjects", nodes(iris), [*_LABELS, RDF.type, _INSTANCE_OF, KG.givenId]
-        ):
+        predicates = [*_LABELS, RDF.type, _INSTANCE_OF, KG.givenId, KG.mergedInto, KG.formerName, KG.formerType]
+        for triple in self._triples("triples-of", "subjects", nodes(iris), predicates):
             about[triple.subject].append(triple)
         return {iri: _entity(iri, triples) for iri, triples in about.items()}
 
-    def claims(self, subjects: Iterable[str]) -> list[Claim]:
-        triples = self._triples("triples-of", "subjects", nodes(subjects), list(self._relations))
-        triples = sorted((triple for triple in triples if triple.graph is None), key=str)
+    def claims(self, entities: Iterable[str], end: str = "?s") -> list[Claim]:
+        """The user's triples that have one of these as subject, or with `end` "?o" as object."""
+        predicates, ours = terms(self._relations, ", "), Literal(self._facts)
+        rows = select_for(
+            self._store,
+            "users-claims",
+            "entities",
+            nodes(entities),
+            end=Fragment(end),
+            predicates=predicates,
+            facts=ours,
+        )
+        triples = sorted((Triple(row["s"].value, row["p"], row["o"], None) for row in rows if _is_plain(row)), key=str)
         ends = {t.subject for t in triples} | {t.value.value for t in triples if isinstance(t.value, NamedNode)}
         described = self.describe(ends)
 
@@ -110,12 +119,12 @@ class UsersData:
     ) -> list[Triple]:
         ours, theirs, in_default = set(), set(), set()
         for row in select_for(self._store, query, placeholder, items, predicates=terms(predicates, ", ")):
-            if not isinstance(row["s"], NamedNode) or not isinstance(row["o"], NamedNode | Literal):
+            if not _is_plain(row):
                 continue
             graph, triple = row.get("g"), Triple(row["s"].value, row["p"], row["o"], None)
             if graph is None:
                 in_default.add(triple)
-            elif graph in (PUBLISHED, UNPUBLISHED, INTERNAL) or self._minter.is_fact(graph.value):
+            elif graph in (PUBLISHED, UNPUBLISHED, INTERNAL) or graph.value.startswith(self._facts):
                 ours.add(triple._replace(graph=graph))
             else:
                 theirs.add(triple)
@@ -123,20 +132,27 @@ class UsersData:
         return [*ours, *theirs | (in_default - {triple._replace(graph=None) for triple in ours})]
 
 
+def _is_plain(row: Row) -> bool:
+    return isinstance(row["s"], NamedNode) and isinstance(row["o"], NamedNode | Literal)
+
+
 def _entity(iri: str, triples: list[Triple]) -> KnownEntity:
     labels = [t for t in triples if t.predicate in _LABELS and getattr(t.value, "language", "") in _LANGUAGES]
     labels.sort(key=lambda t: (_LABELS.index(t.predicate), _LANGUAGES.index(t.value.language), t.value.value))
-    classes = [t for t in triples if t.predicate in (RDF.type, _INSTANCE_OF)]
+    classes = [t for t in triples if t.predicate in (RDF.type, _INSTANCE_OF, KG.formerType)]
     kinds = {_kind_of_class().get(re.split("[#/:]", t.value.value)[-1].lower()) for t in classes}
     fallback = NOT_A_PERSON if any(t.predicate == _INSTANCE_OF for t in classes) else None
+    ours = sorted((t.predicate.value, t.value.value) for t in triples if t.graph is not None)
+    former_names = (name for predicate, name in ours if predicate == KG.formerName.value)
     return KnownEntity(
         iri=iri,
         type=next((kind for kind in _kind_of_class().values() if kind in kinds), fallback),
-        names=list(dict.fromkeys(t.value.value for t in labels)),
+        names=list(dict.fromkeys([*(t.value.value for t in labels), *former_names])),
         given_ids={t.value.value for t in triples if t.predicate == KG.givenId},
         users=any(t.graph is None for t in triples),
         recorded=any(t.graph is not None for t in labels),
-        published=any(t.graph == PUBLISHED for t in labels),
+        published=any(t.graph == PUBLISHED and t.predicate in (*_LABELS, KG.mergedInto) for t in triples),
+        merged_into=next((KnownEntity(to) for predicate, to in ours if predicate == KG.mergedInto.value), None),
     )
 
 

@@ -1,25 +1,19 @@
-"""Look at what is known, what is new, and on what evidence."""
+"""Look at what is known, and on what evidence."""
 
-import re
-from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from pyoxigraph import Literal, NamedNode
-
+from kgupdate.dates import last_day
 from kgupdate.errors import NotFoundError
-from kgupdate.graph import candidates, lookup
+from kgupdate.graph import lookup
+from kgupdate.graph.finding import find_entities
 from kgupdate.graph.lookup import Record
 from kgupdate.graph.memory import Memory
 from kgupdate.graph.minting import DEFAULT_BASE
-from kgupdate.graph.model import Head, KnownEntity, Period, Status
-from kgupdate.graph.users_data import spellings
+from kgupdate.graph.model import Action, Decision, Head, Period, Status
 from kgupdate.graph.vocabulary import DCT, KG, PROV, SCHEMA, as_iri
 from kgupdate.novelty.claims import Claim
 from kgupdate.ontology import relation_named
 from kgupdate.stores.base import Store
-from kgupdate.stores.sparql import fill
-
-_MAX_LINKS = 2_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,22 +51,27 @@ class Citation:
 
 
 @dataclass(frozen=True, slots=True)
+class DecisionView:
+    id: int
+    action: Action
+    about: str | None
+    """The IRI of the fact, or of the entity that was merged into, split off or linked to."""
+    statement: str
+    time: str
+    reviewer: str | None
+    undone_at: str | None
+
+
+@dataclass(frozen=True, slots=True)
 class Explanation:
     fact: FactView
     periods: list[Period]
     evidence: list[Citation]
+    decisions: list[DecisionView]
 
 
-@dataclass(frozen=True, slots=True)
-class Change:
-    kind: str
-    """added, proposed, conflict, refined, ended, reopened, confirmed, rejected or withdrawn."""
-    time: str
-    statement: str
-    """The fact as it read then."""
-    fact: FactView | None
-    """None once the fact is withdrawn."""
-    cause: Citation | None
+def decision_view(made: Decision) -> DecisionView:
+    return DecisionView(made.arrival, made.action, made.about, made.statement, made.time, made.reviewer, made.undone_at)
 
 
 def _claim_view(claim: Claim, seen_from: str | None = None) -> FactView:
@@ -84,7 +83,7 @@ def _claim_view(claim: Claim, seen_from: str | None = None) -> FactView:
     )
 
 
-def _view(iri: str, record: Record, seen_from: str | None = None) -> FactView:
+def fact_view(iri: str, record: Record, seen_from: str | None = None) -> FactView:
     state = lookup.state_of(record)
     view = _claim_view(state.claim, seen_from)
     return replace(
@@ -92,103 +91,67 @@ def _view(iri: str, record: Record, seen_from: str | None = None) -> FactView:
     )
 
 
-def _memory(store: Store) -> Memory:
+def memory_of(store: Store) -> Memory:
     return Memory(store, lookup.read_head(store) or Head(DEFAULT_BASE))
 
 
-def find_entities(memory: Memory, entity: str) -> list[KnownEntity]:
-    """By IRI, id, name or alias, and failing those by surname."""
-    if as_iri(entity):
-        memory.recall_entities([entity])
-        return [memory.entities[entity]]
-    keys = [candidates.id_key(entity), *candidates.name_keys(entity, None), *candidates.name_keys(entity, "place")]
-    labels, surname = spellings(entity, None), candidates.surname_key(entity)
-    memory.recall_candidates([*keys, surname], labels)
-    found = {iri for key in keys for iri in memory.by_key[key]} | {
-        i for label in labels for i in memory.by_label[label]
-    }
-    # Bare and generic names are in no index of keys, since they link nothing.
-    rows = lookup.select_for(memory.store, "pointing-at", "objects", [Literal(entity)], property=KG.name)
-    links = lookup.fetch_records(memory.store, (row["s"].value for row in rows[:_MAX_LINKS]))
-    found.update(_all(links.values(), KG.entity))
-    if not found and " " not in entity.strip():
-        found.update(memory.by_key[surname])
-    memory.recall_entities(found)
-    return [memory.entities[iri] for iri in sorted(found)]
-
-
-def facts_of(store: Store, entity: str) -> list[FactView]:
-    memory, views = _memory(store), []
+def facts_of(store: Store, entity: str, at: str | None = None) -> list[FactView]:
+    """With `at`, only the accepted facts that held on that day, as `queries/facts-at.rq` has it."""
+    memory, views, any_at_all = memory_of(store), [], False
     for known in find_entities(memory, entity):
         records = lookup.fetch_records(store, lookup.facts_about(store, [known.iri]))
-        found = [_view(iri, record, known.iri) for iri, record in records.items()]
         echoed = {lookup.state_of(record).claim[:3] for record in records.values()}
-        users = (claim for claim in dict.fromkeys(memory.users_claims(known.iri)) if claim[:3] not in echoed)
-        found += [_claim_view(claim, known.iri) for claim in users]
+        users = dict.fromkeys([*memory.users.claims([known.iri]), *memory.users.claims([known.iri], "?o")])
+        any_at_all |= bool(records or users)
+        if at:
+            records = _held_on(store, records, last_day(at))
+            users = {claim: None for claim in users if (claim.value.date or "") <= last_day(at)}
+        found = [fact_view(iri, record, known.iri) for iri, record in records.items()]
+        found += [_claim_view(claim, known.iri) for claim in users if claim[:3] not in echoed]
         views += sorted(found, key=lambda view: (view.subject != known.iri, view.relation, view.value))
-    if not views:
+    if not any_at_all:
         raise NotFoundError(f"the store has no facts about {entity!r}")
     return views
 
 
-def fact_iri(store: Store, fact: str) -> str:
-    """Takes a whole IRI, or the code at its end, as tables show it."""
-    iri = fact if as_iri(fact) else f"{_memory(store).head.base}fact/{fact.removeprefix('fact/')}"
-    if as_iri(iri) is None or not lookup.fetch_records(store, [iri]).get(iri, Record()).term(KG.status):
-        raise NotFoundError(f"the store has no fact {fact!r}; `kgupdate facts ENTITY` lists facts with their ids")
-    return iri
+def _held_on(store: Store, facts: dict[str, Record], day: str) -> dict[str, Record]:
+    periods = lookup.fetch_records(store, lookup.all_values(facts.values(), KG.period))
+
+    def held(record: Record) -> bool:
+        if date := lookup.state_of(record).claim.value.date:
+            return date <= day
+        return any(_period(periods[iri]).includes(day) for iri in record.all(KG.period))
+
+    return {iri: record for iri, record in facts.items() if record[KG.status] == "accepted" and held(record)}
+
+
+def _period(record: Record) -> Period:
+    return Period(record.get(KG["from"]), record.get(KG.until), record.flag(KG.ended))
 
 
 def explain(store: Store, fact: str) -> Explanation:
-    iri = fact_iri(store, fact)
-    record = lookup.fetch_records(store, [iri])[iri]
+    iri, record = _follow_redirects(store, memory_of(store).minter.expand("fact", fact))
+    if not record.term(KG.status):
+        raise NotFoundError(f"the store has no fact {fact!r}; `kgupdate facts ENTITY` lists facts with their ids")
     periods = lookup.fetch_records(store, record.all(KG.period))
     mentions = lookup.fetch_referrers(store, KG.supports, [iri])
     in_order = sorted(mentions, key=lambda mention: int(mentions[mention][KG.arrival]))
-    citations = _citations(store, mentions)
+    cited = citations(store, mentions)
     return Explanation(
-        _view(iri, record),
-        [
-            Period(p.get(KG["from"]), p.get(KG.until), p.flag(KG.ended))
-            for _, p in sorted(periods.items(), key=lambda i: _number(i[0]))
-        ],
-        [citations[mention] for mention in in_order],
+        fact_view(iri, record),
+        [_period(periods[period]) for period in sorted(periods, key=lambda period: (len(period), period))],
+        [cited[mention] for mention in in_order],
+        list(map(decision_view, lookup.fetch_decisions(store, lookup.pointing_at(store, KG.decides, [iri])))),
     )
 
 
-def changes(
-    store: Store, *, since: str | None = None, run: str | None = None, limit: int | None = None
-) -> list[Change]:
-    """Those since a day, of one run, or else of the last run. In order; with `limit`, the latest."""
-    lookup.read_head(store)
-    revisions = sorted(store.select(fill("revisions")), key=lambda row: _number(row["revision"].value))
-    if since is None and revisions:
-        run = run or revisions[-1]["run"].value
-    times = {
-        row["revision"].value: row["time"].value
-        for row in revisions
-        if row["time"].value >= (since or "") and run in (None, row["run"].value)
-    }
-    iris = lookup.pointing_at(store, KG.inRevision, times)
-    iris.sort(key=lambda iri: (_number(iri.partition("#")[0]), _number(iri)))
-    return _describe_changes(store, iris[-limit:] if limit else iris, times)
+def _follow_redirects(store: Store, iri: str) -> tuple[str, Record]:
+    record = lookup.fetch_records(store, filter(as_iri, [iri])).get(iri, Record())
+    return _follow_redirects(store, record[KG.mergedInto]) if record.term(KG.mergedInto) else (iri, record)
 
 
-def _describe_changes(store: Store, iris: Sequence[str], times: dict[str, str]) -> list[Change]:
-    records = lookup.fetch_records(store, iris)
-    facts = lookup.fetch_records(store, (record[KG.fact] for record in records.values()))
-    citations = _citations(store, lookup.fetch_records(store, _all(records.values(), KG.cause)))
-    described = []
-    for record in map(records.__getitem__, iris):
-        iri = record[KG.fact]
-        view = _view(iri, facts[iri]) if iri in facts else None
-        cause = citations.get(record.get(KG.cause) or "")
-        described.append(Change(record[KG.kind], times[record[KG.inRevision]], record[KG.statement], view, cause))
-    return described
-
-
-def _citations(store: Store, mentions: dict[str, Record]) -> dict[str, Citation]:
-    documents = lookup.fetch_records(store, _all(mentions.values(), PROV.wasDerivedFrom))
+def citations(store: Store, mentions: dict[str, Record]) -> dict[str, Citation]:
+    documents = lookup.fetch_records(store, lookup.all_values(mentions.values(), PROV.wasDerivedFrom))
 
     def citation(mention: Record) -> Citation:
         document = documents[mention[PROV.wasDerivedFrom]]
@@ -206,11 +169,3 @@ def _citations(store: Store, mentions: dict[str, Record]) -> dict[str, Citation]
         )
 
     return {iri: citation(mention) for iri, mention in mentions.items()}
-
-
-def _all(records: Iterable[Record], predicate: NamedNode) -> list[str]:
-    return [value for record in records for value in record.all(predicate)]
-
-
-def _number(iri: str) -> int:
-    return int(re.split("[/-]", iri)[-1])

@@ -5,19 +5,19 @@ import secrets
 import time
 from collections.abc import Callable, Iterable, Iterator
 from datetime import UTC, datetime
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from pyoxigraph import NamedNode
 
 from kgupdate import __version__
-from kgupdate.errors import InputError, StoreError
+from kgupdate.errors import InputError, KgupdateError, StoreError
 from kgupdate.graph import quads
 from kgupdate.graph.batch import Batch
 from kgupdate.graph.lookup import read_head
 from kgupdate.graph.memory import Memory
 from kgupdate.graph.minting import DEFAULT_BASE, checked_base
 from kgupdate.graph.model import Head
-from kgupdate.graph.transaction import Transaction
+from kgupdate.graph.transaction import TakenIrisError, Transaction
 from kgupdate.records import Reading
 from kgupdate.stores.base import Store
 from kgupdate.stores.sparql import fill
@@ -57,6 +57,14 @@ def batches(readings: Iterable[Reading]) -> Iterator[list[Reading]]:
         yield batch
 
 
+class _Update(NamedTuple):
+    text: str
+    head: Head
+    run: str
+    revision: str
+    token: str
+
+
 class Writer:
     """One run. `run` is its IRI, once it has written anything."""
 
@@ -67,19 +75,27 @@ class Writer:
         self.run: str | None = None
 
     def commit(self, decide: Callable[[Batch], T]) -> tuple[T, Batch]:
+        taken: set[str] = set()
         for attempt in range(_ATTEMPTS):
             head, memory, self._memory = self._read_head(), self._memory, None
             if memory is None or memory.head != head or len(memory) > _MEMORY_LIMIT:
                 memory = Memory(self._store, head)
             batch = Batch(memory, _now())
             try:
+                memory.recall_facts(taken)
                 result = decide(batch)
-            except (KeyError, StoreError):
+                update = self._prepare(batch) if batch.pending else None
+            except TakenIrisError as error:
+                taken |= error.iris
+                continue
+            except (KeyError, AssertionError, KgupdateError):
                 # Reads that straddle another writer's commit need not fit together.
                 if self._read_head() == head:
                     raise
                 continue
-            if not batch.pending or self._write(batch):
+            if update is None or self._send(update, memory):
+                # Once records have gone, the memory's indexes no longer mirror the store's.
+                self._memory = None if batch.pending.stale else memory
                 return result, batch
             time.sleep(random.uniform(0, min(attempt + 1, 10) / 10))
         raise StoreError(f"other writers keep changing {self._store.location}; all finished batches are kept")
@@ -90,25 +106,27 @@ class Writer:
             raise InputError(f"the store's IRIs are minted under {head.base}, and never move; leave --base out")
         return head
 
-    def _write(self, batch: Batch) -> bool:
+    def _prepare(self, batch: Batch) -> _Update:
         memory, minter = batch.memory, batch.memory.minter
-        head = Head(memory.head.base, memory.head.revision + 1, batch.arrivals)
+        head = Head(memory.head.base, memory.head.revision + 1, batch.pending.arrivals)
         run, revision = self.run or minter.numbered("run", head.revision), minter.numbered("revision", head.revision)
         token, agent = secrets.token_hex(12), f"kgupdate {__version__}"
+        changes = (change for change in batch.pending.changes if change.fact not in batch.pending.unlogged)
         bookkeeping = [
             *quads.head(head),
-            *quads.revision(revision, run, batch.now, token, batch.pending.changes),
+            *quads.revision(revision, run, batch.now, token, changes),
             *(() if self.run else quads.run(run, minter.agent(agent), agent, self._started)),
         ]
-        self._store.update(Transaction(batch).update(run, bookkeeping))
+        return _Update(Transaction(batch).update(run, bookkeeping), head, run, revision, token)
+
+    def _send(self, update: _Update, memory: Memory) -> bool:
+        self._store.update(update.text)
 
         # An update doesn't say whether its guard held, but the revision's token does.
-        written = self._store.select(fill("revision-token", revision=NamedNode(revision)))
+        written = self._store.select(fill("revision-token", revision=NamedNode(update.revision)))
         if not written and self._read_head() == memory.head:
             raise StoreError(f"{self._store.location} took an update and doesn't show it; check --update-url")
-        if [row["token"].value for row in written] != [token]:
+        if [row["token"].value for row in written] != [update.token]:
             return False
-        self.run, memory.head = run, head
-        # After a withdrawal the store tidies up by itself, and the memory no longer mirrors it.
-        self._memory = None if batch.pending.erased_documents else memory
+        self.run, memory.head = update.run, update.head
         return True

@@ -14,6 +14,10 @@ _IDLE = FILLERS | set(
     great wonderful brilliant talented popular prominent noted leading beloved prestigious young""".split()
 )
 _RANKS = frozenset("vice deputy assistant associate under shadow lieutenant junior emeritus supporting".split())
+_OPPOSITES = [
+    frozenset(pair.split("/"))
+    for pair in "majority/minority gold/silver gold/bronze silver/bronze state/federal offensive/defensive".split()
+]
 _SENATE_RANKS = frozenset({"junior"})
 _TRAILING = frozenset({"elect", "designate"})
 _OFFICES = frozenset(
@@ -25,7 +29,13 @@ _OFFICES = frozenset(
 )
 # Titles that count only as a phrase's head: a general manager is no general.
 _ONLY_AS_HEAD = _OFFICES | set("general major private executive principal model pilot student doctor".split())
+_COMPANY_POSTS = frozenset(
+    """chief-executive chief-financial-officer chief-operating-officer chief-technology-officer chair president
+    director manager coach""".split()
+)
 _UNSPECIFIC_ROLES = frozenset("head boss chief leader executive official officer".split())
+_PARTICLE = re.compile(r"(?<=[a-z])[- ](up|out|off)\b")
+"""Start-up, start up and startup are one word."""
 _HEAD_ENDS = re.compile(r"[,(]| (?:of|for|in|at|to|on|from) ")
 _PLURAL = re.compile(
     r"(?:(?<!Mast)er|or|ist|ian|[ae]nt|ive|eur|aut|MP|aide|judge|eneral|[Aa]ward|[Mm]edal|[Pp]rize|itle)s$"
@@ -40,11 +50,14 @@ class Phrase(NamedTuple):
     def excludes(self, other: "Phrase") -> bool:
         """Another rank or another country makes it another post, however well the rest agrees."""
         ranks = (self.words ^ other.words) & _RANKS - (_SENATE_RANKS if self.head == "senator" == other.head else set())
-        return bool(ranks or (self.countries and other.countries and self.countries.isdisjoint(other.countries)))
+        opposed = any(pair <= self.words ^ other.words and not pair <= self.words for pair in _OPPOSITES)
+        return bool(
+            ranks or opposed or (self.countries and other.countries and self.countries.isdisjoint(other.countries))
+        )
 
 
 def _words(text: str) -> tuple[tuple[str, ...], list[str]]:
-    countries, others = split_countries(fold(text))
+    countries, others = split_countries(fold(_PARTICLE.sub(r"\1", text)))
     return countries, [singular(word) for word in thesaurus.terms(others) if word not in _IDLE]
 
 
@@ -78,6 +91,12 @@ def _narrows(longer: Phrase, shorter: Phrase) -> bool:
     return shorter.words < longer.words and (longer.head in shorter.words or shorter.head not in _ONLY_AS_HEAD)
 
 
+def is_narrower(new: str, known: str) -> bool:
+    """By the thesaurus, as "columnist" is than "journalist"."""
+    a, b = read_phrase(new), read_phrase(known)
+    return b.head in thesaurus.broader([a.head]) and a.head not in thesaurus.broader([b.head])
+
+
 def is_office(title: str) -> bool:
     """A post that someone holds, as against an occupation."""
     return bool(read_phrase(title).words & _OFFICES)
@@ -90,6 +109,11 @@ def names_jurisdiction(title: str) -> bool:
 def is_specific(phrase: str) -> bool:
     """Says enough to tell one Smith from another: "Governor of Ohio", and not "spokesman"."""
     return len(read_phrase(phrase).words) + len(read_phrase(phrase).countries) > 1
+
+
+def is_company_post(title: str) -> bool:
+    """One that many bodies have, so that it says little without the body's name."""
+    return read_phrase(title).head in _COMPANY_POSTS and not names_jurisdiction(title)
 
 
 def names_role(title: str) -> bool:

@@ -28,6 +28,12 @@ def compare_places(new: Value, known: Value) -> Match:
     return by_containment(_lies_in(new_parts, known_parts), _lies_in(known_parts, new_parts))
 
 
+def countries_of(place: str) -> frozenset[str]:
+    """Those that it may lie in. None are known for a village."""
+    found = {country for area in _areas(_parts(place)) if (country := country_named(area))}
+    return frozenset(country_around(country) or country for country in found)
+
+
 def placed_within(place: str, area: str, sentence: str | None) -> bool:
     """Whether the sentence puts the one in the other: "at Baqubah, a town in Diyala province"."""
     name = re.escape(area.partition(",")[0])
@@ -39,7 +45,7 @@ def _lies_in(place: tuple[str, ...], area: tuple[str, ...]) -> bool:
     name = _bare(area[0]) if area[0].endswith((" province", " state", " region")) else area[0]
     if name in _areas(place):
         return len(area) == 1 or not (_areas(place) - {name}).isdisjoint(_areas(area[1:])) or len(place) == 1
-    # "University Hospital Coventry" is in Coventry, but neither New York in York nor Virginia Beach in Virginia for that.
+    # "University Hospital Coventry" is in Coventry, but New York is not in York.
     words, inner = fold(place[0]), fold(name)
     own_name = place[0] in _cities() or _is_country_or_region(place[0]) or words[0] in _OPENS_A_NAME
     return not own_name and len(words) > len(inner) and contains(words, inner)

@@ -4,7 +4,9 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
-from kgupdate.novelty.phrases import is_office, names_jurisdiction, names_role
+from kgupdate.entities.countries import country_named
+from kgupdate.entities.text import fold
+from kgupdate.novelty.phrases import is_company_post, is_office, names_jurisdiction, names_role
 from kgupdate.ontology import relation_named
 from kgupdate.records import Entity, Mention
 
@@ -14,6 +16,9 @@ _EMPLOYER_THEN_TITLE = rf"(?:['\u2019]s?)? {_ADJECTIVES}(?:{_OTHER_TITLE}(?:,| a
 _TITLE_THEN_EMPLOYER = rf"(?:(?:,| and) {_OTHER_TITLE})? (?:of|at|for|with) (?:the )?(?:(?!and )[a-z-]+ ){{0,3}}"
 _NOT_POSSESSIVE = r"(?![\w'\u2019])"
 """The head of "Acme's research unit" is not the head of Acme."""
+_NAME = r"[A-Z][\w&-]*(?: [A-Z][\w&-]*)*"
+_NO_BODY = frozenset("board republic company state nation country directors".split())
+_LONGEST_NAME = 100
 _YEAR = r"((?:1[89]|20)\d\d)\b"
 
 
@@ -58,9 +63,13 @@ def _employer(title: Mention, employments: Sequence[Mention], *, sole_title: boo
         plain = not re.search(r" (of|for|to) ", title.value + after[:4]) and not title.value.istitle()
         if plain and employment.ended == title.ended and any(name in before + after for name in employer.names):
             return employer
-    # Even where its employer was missed, "former CEO of Globex" must not end the post at Acme.
-    named = re.match(rf" (?:of|at) (?:the )?((?>[A-Z][\w&-]*(?: [A-Z][\w&-]*)*)){_NOT_POSSESSIVE}", after)
-    return named[1] if named and title.ended else None
+    # Even where its employer was missed, "CEO of Globex" is not the post at Acme.
+    named = re.match(rf" (?:of|at) (?:the )?((?>{_NAME})){_NOT_POSSESSIVE}", after) or re.search(
+        rf"\b({_NAME})['\u2019]s {_ADJECTIVES}$", before[-_LONGEST_NAME:]
+    )
+    if named and (title.ended or is_company_post(title.value)) and not country_named(named[1]):
+        return named[1] if fold(named[1])[-1] not in _NO_BODY else None
+    return None
 
 
 def _year(mention: Mention) -> str | None:

@@ -29,6 +29,10 @@ class Store(ABC):
     @abstractmethod
     def close(self) -> None: ...
 
+    @abstractmethod
+    def purge(self) -> None:
+        """Remove from the disk what was deleted from the graph, where that is in our power."""
+
     def select(self, text: str) -> list[Row]:
         solutions = self.query(text)
         assert isinstance(solutions, QuerySolutions)

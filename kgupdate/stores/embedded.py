@@ -1,5 +1,8 @@
 """The embedded store: Oxigraph, in a folder that one process owns."""
 
+import re
+import shutil
+import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,11 +14,16 @@ from kgupdate.stores.base import QueryResult, Store
 
 _QUADS_IN_MEMORY = 150_000
 """RocksDB keeps recent writes in memory until they are flushed."""
+_ROCKSDB_FILE = re.compile(r"CURRENT|IDENTITY|LOCK|LOG(\.old\.\d+)?|(MANIFEST|OPTIONS)-\d+|\d+\.(sst|log|blob)")
 
 
 class EmbeddedStore(Store):
     def __init__(self, folder: Path, *, create: bool = True) -> None:
         self.location, self._unflushed = str(folder), 0
+        self._folder = folder.resolve()
+        self._replaced = self._folder.with_name(f"{self._folder.name}.replaced")
+        if not self._folder.exists() and (self._replaced / "CURRENT").exists():  # a purge was cut off
+            self._replaced.rename(self._folder)
         # RocksDB makes these before anything else, so a store whose creation was interrupted counts too.
         if not any((folder / name).is_file() for name in ("CURRENT", "LOCK", "LOG")):
             if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
@@ -46,6 +54,25 @@ class EmbeddedStore(Store):
                 self._store.flush()
             del self._store  # pyoxigraph has no close(): the lock goes with the last reference
 
+    def purge(self) -> None:
+        """Oxigraph never forgets a string, so the store is copied, and the copy takes its place."""
+        with self._translated_errors():
+            copy = Path(tempfile.mkdtemp(prefix=f"{self._folder.name}.copy-", dir=self._folder.parent))
+            try:
+                pyoxigraph.Store(copy).bulk_extend(self._store)
+                shutil.copytree(self._folder, copy, symlinks=True, ignore=_rocksdb_files, dirs_exist_ok=True)
+                # An open database writes to its path, whatever is there by then. Opening it again proves it closed.
+                self.close()
+                pyoxigraph.Store(self._folder)
+                if (self._replaced / "CURRENT").exists():
+                    shutil.rmtree(self._replaced)
+                self._folder.rename(self._replaced)
+                copy.rename(self._folder)
+            finally:
+                shutil.rmtree(copy, ignore_errors=True)
+            self._store = pyoxigraph.Store(self._folder)
+            shutil.rmtree(self._replaced)
+
     def _count_written(self, quads: int) -> None:
         self._unflushed += quads
         if self._unflushed > _QUADS_IN_MEMORY:
@@ -65,3 +92,7 @@ class EmbeddedStore(Store):
                     "wait for it to end, or share a Fuseki server instead"
                 ) from None
             raise StoreError(f"the store {self.location} failed: {error}") from error
+
+
+def _rocksdb_files(folder: str, names: list[str]) -> list[str]:
+    return list(filter(_ROCKSDB_FILE.fullmatch, names)) if "CURRENT" in names else []

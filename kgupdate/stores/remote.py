@@ -89,6 +89,9 @@ class RemoteStore(Store):
     def close(self) -> None:
         """Each request has its own connection, so nothing is left open."""
 
+    def purge(self) -> None:
+        """A server's files are its administrator's, who can compact them."""
+
     def _update_urls(self) -> list[str]:
         """Fuseki and Oxigraph take updates beside the query service; others take them at the same URL."""
         if self._update_url:

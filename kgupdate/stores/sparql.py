@@ -16,7 +16,6 @@ Term = NamedNode | Literal | BlankNode | Triple
 _TRIPLES_PER_BLOCK = 200
 """Some parsers recurse once for each triple in a block."""
 _ESCAPED_BACKSLASH = re.compile(r"\\\\([uU]?)")
-_PREFIX = re.compile(r"^PREFIX .*\n", re.MULTILINE)
 _COMMENT = re.compile(r"^#.*\n", re.MULTILINE)
 _PARAMETER = re.compile(r"VALUES\s+\?(\w+)\s*\{\s*UNDEF\s*\}")
 _PROLOGUE_THEN_WORD = re.compile(r"(?:\s|#[^\n]*+|BASE\s*<[^>]*>|PREFIX\s*[^\s:]*:\s*<[^>]*>)*+(\w*)", re.IGNORECASE)
@@ -63,17 +62,6 @@ def fill(name: str, /, **values: Term | Fragment) -> str:
     """A query of `queries/internal/`, with its `$placeholders` replaced."""
     texts = {key: value if isinstance(value, Fragment) else term_text(value) for key, value in values.items()}
     return _template(name).substitute(texts)
-
-
-def one_request(updates: Iterable[str]) -> str:
-    """Several updates as one transaction. Oxigraph takes prefixes only at the start."""
-    prefixes: dict[str, None] = {}
-    bodies = []
-    for update in updates:
-        prologue, _, body = update.partition("\n\n")
-        prefixes |= dict.fromkeys(_PREFIX.findall(prologue + "\n"))
-        bodies.append(body)
-    return "".join(prefixes) + ";\n".join(bodies)
 
 
 def bind(query: str, parameters: Mapping[str, Term]) -> str:

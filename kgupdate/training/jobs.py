@@ -8,6 +8,7 @@ from pathlib import Path
 from kgupdate.errors import InputError, MissingExtraError
 from kgupdate.extract.extractor import Extractor
 from kgupdate.extract.manifest import Manifest
+from kgupdate.sources.documents import DocumentSources, read_documents
 from kgupdate.sources.files import FilePath
 from kgupdate.training.calibration import calibrate
 from kgupdate.training.defaults import BASE, EPOCHS, LAYERS
@@ -42,6 +43,17 @@ def train_labels(
         raise MissingExtraError("train", error.name) from None
     train(documents, Path(out), base=encoder, layers=layers, epochs=epochs, on_step=on_step)
     return calibrate(Path(out), held_out) if held_out else Manifest.read(Path(out))
+
+
+def train_vectors(sources: DocumentSources, out: FilePath, *, workers: int = 1) -> int:
+    """Train word vectors for `novelty="wmd"` on any documents, and return the number of words."""
+    try:
+        from kgupdate.novelty.wmd import words_of
+        from kgupdate.training.word_vectors import train_word_vectors
+    except ModuleNotFoundError as error:
+        raise MissingExtraError("wmd", error.name) from None
+    lines = (line for document in read_documents(sources) for line in document.content.lower().splitlines())
+    return train_word_vectors(map(words_of.__wrapped__, lines), Path(out), workers)
 
 
 def evaluate(

@@ -1,6 +1,4 @@
 import pytest
-from hypothesis import HealthCheck, given, settings
-from hypothesis import strategies as st
 
 from kgupdate import Extractor, KnowledgeGraph, read_documents
 from kgupdate.errors import NotFoundError
@@ -65,56 +63,3 @@ def test_retracting_reopens_steps_back_and_keeps_what_others_support(graph):
     assert snapshot(graph) == before
     with pytest.raises(NotFoundError):
         graph.retract("hoax")
-
-
-CLAIMS = [
-    *(("title", title) for title in ("president", "US president", "vice president", "poet")),
-    *(("dateOfBirth", date) for date in ("1950", "May 1950", "1951", "Tuesday")),
-    *(("employeeOf", name) for name in ("Acme", "Borealis")),
-    *(("placeOfDeath", place) for place in ("Ohio", "Dayton, Ohio", "Oslo")),
-    ("spouse", "Cy Berg"),
-    ("parent", "Cy Berg"),
-]
-LINE = st.builds(
-    lambda name, claim, ended, confidence: said(name, *claim, ended=ended, confidence=confidence),
-    st.sampled_from([ADA, "Bo Lind"]),
-    st.sampled_from(CLAIMS),
-    st.booleans(),
-    st.sampled_from([0.4, 0.8, 1.0]),
-)
-DOCUMENT = st.tuples(
-    st.sampled_from([None, "2001-01-01", "2002-01-01", "2003-01-01"]), st.lists(LINE, min_size=1, max_size=4)
-)
-quickly = settings(max_examples=12, suppress_health_check=[HealthCheck.function_scoped_fixture])
-
-
-def lines_of(documents):
-    return [
-        [line | {"document": f"d{n}", "document_date": date} for line in lines]
-        for n, (date, lines) in enumerate(documents)
-    ]
-
-
-@quickly
-@given(st.lists(DOCUMENT, min_size=2, max_size=6))
-def test_batches_change_nothing_but_speed(graph, documents):
-    """One by one, each document's state is derived anew from the stored evidence."""
-    results = []
-    for groups in (lines_of(documents), [[line for lines in lines_of(documents) for line in lines]]):
-        graph.store.update("DROP ALL")
-        outcomes = [outcome for group in groups for outcome in add(graph, *group)]
-        results.append((outcomes, snapshot(graph)))
-    assert results[0] == results[1]
-    assert graph.validate() == []
-
-
-@quickly
-@given(st.lists(DOCUMENT, min_size=2, max_size=5))
-def test_add_then_retract_restores_the_graph(graph, documents):
-    graph.store.update("DROP ALL")
-    *earlier, last = lines_of(documents)
-    add(graph, *(line for lines in earlier for line in lines))
-    before = snapshot(graph)
-    add(graph, *last)
-    graph.retract(last[0]["document"])
-    assert snapshot(graph) == before

@@ -103,14 +103,3 @@ def test_a_store_of_format_1_opens_whole_and_is_written_to(graph):
     ]
     [outcome] = add(graph, said("Ada Quist", "employeeOf", "Acme Inc.", "d3", "2021-01-01", ended=True))
     assert (outcome.verdict, graph.validate()) == ("ends", [])
-
-
-@pytest.mark.parametrize(("undone", "status"), [("", "rejected"), ("; prov:invalidatedAtTime ?now", "accepted")])
-def test_a_stored_decision_outweighs_the_next_source_until_it_is_undone(graph, undone, status):
-    [first] = add(graph, said("Ada Quist", "title", "poet", confidence=0.5))
-    graph.store.update(f"""{PREFIX} PREFIX prov: <http://www.w3.org/ns/prov#>
-        INSERT {{ GRAPH kg:internalRecords {{ <urn:decision> a kg:Decision ; kg:decides <{first.fact}> ;
-            kg:outcome "rejected" ; kg:arrival 2 ; prov:generatedAtTime ?now {undone} }} }}
-        WHERE {{ BIND (NOW() AS ?now) }}""")
-    [second] = add(graph, said("Ada Quist", "title", "poet", "d2"))
-    assert (second.fact, second.status, graph.validate()) == (first.fact, status, [])

@@ -172,7 +172,7 @@ def test_sources_that_contradict_each_other_are_not_pooled(graph):
     add(graph, said("Ada Quist", "dateOfBirth", "1950"))
     add(graph, *(said("Ada Quist", "dateOfBirth", day, day, confidence=0.8) for day in days))
     graph.retract("d1")
-    assert [fact.confidence for fact in graph.facts("Ada Quist")] == [0.8]
+    assert [fact.confidence for fact in graph.facts("Ada Quist")] == [0.8, 0.8]
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,120 @@
+"""Assign mentions to facts, and keep every fact's state equal to what its evidence derives."""
+
+from collections.abc import Collection, Iterable
+from itertools import count
+
+from kgupdate.graph.derive import Fact, derive, mortal_end
+from kgupdate.graph.matching import Judgement
+from kgupdate.graph.memory import Memory
+from kgupdate.graph.model import Evidence, State
+from kgupdate.graph.pending import FactChange, Pending
+from kgupdate.graph.tally import Tally
+from kgupdate.novelty.claims import Claim
+
+
+class Assigner:
+    def __init__(self, memory: Memory, pending: Pending, now: str) -> None:
+        self._memory, self._pending, self._now = memory, pending, now
+        self._before: dict[Fact, State | None] = {}
+        self._causes: dict[Fact, str] = {}
+
+    def assign(self, item: Evidence, judgement: Judgement) -> Fact:
+        fact = judgement.fact or self.new_fact(item.claim)
+        was_in_force = fact.state is None or fact.state.in_force
+        item.fact, item.verdict, item.resembles = fact.iri, judgement.verdict, judgement.resembles
+        if not self._memory.tally(fact).add(item):
+            self._memory.tally(fact, whole=True)
+        self.settle(fact, cause=item.iri)
+        over = fact.state is not None and not fact.state.in_force
+        if item.verdict in ("known", "refines") and item.ended and was_in_force and over:
+            item.verdict = "ends"
+        return fact
+
+    def new_fact(self, claim: Claim, reserved: Collection[Fact] = ()) -> Fact:
+        """One that lost its last mention in this batch comes back under the same IRI."""
+        for attempt in count():
+            iri = self._memory.minter.fact(claim, attempt)
+            fact = self._memory.facts.setdefault(iri, Fact(iri, self._now, tally=Tally()))
+            if fact.state is None and fact not in reserved:
+                break
+        return fact
+
+    def dissolve(self, fact: Fact) -> None:
+        """Take all its mentions from it, so that they can be assigned anew."""
+        self._note(fact)
+        fact.state, fact.tally = None, Tally()
+
+    def settle(self, fact: Fact, cause: str | None = None) -> None:
+        """Derive a fact's state, and then that of the facts that depend on it."""
+        old = fact.state
+        if cause:
+            self._causes.setdefault(fact, cause)
+        self._derive(fact)
+        if (either := fact.state or old) and _change_kind(old, fact.state):
+            self.settle_dependents(either.claim, self._causes.get(fact))
+
+    def settle_dependents(self, claim: Claim, cause: str | None = None) -> None:
+        """Its rivals, and all that a death ends."""
+        subject, relation = claim.subject.iri or "", claim.relation
+        dependents = self._memory.facts_of(subject, relation) if relation.functional else []
+        if relation.states_death:
+            dependents += [
+                f for f in self._memory.facts_of(subject) if f.state and mortal_end(f.state.claim) == subject
+            ]
+        self._memory.recall_evidence(dependents)
+        for dependent in dependents:
+            self._derive(dependent)
+            if cause:
+                self._causes.setdefault(dependent, cause)
+
+    def log_changes(self) -> None:
+        """Of all that has happened since the last call, only the net effect."""
+        for fact, old in self._before.items():
+            if (kind := _change_kind(old, fact.state)) and (either := fact.state or old):
+                kind = "merged" if fact.iri in self._pending.redirects else kind
+                over = ", ended" if not either.in_force and kind in ("added", "proposed") else ""
+                self._pending.changes.append(
+                    FactChange(kind, fact.iri, f"{either.claim}{over}", self._causes.get(fact))
+                )
+        self._before, self._causes = {}, {}
+
+    def forget_causes(self) -> None:
+        self._causes = {}
+
+    def _note(self, fact: Fact) -> None:
+        self._pending.facts.setdefault(fact, fact.state)
+        self._before.setdefault(fact, fact.state)
+
+    def _derive(self, fact: Fact) -> None:
+        self._note(fact)
+        memory, tally = self._memory, self._memory.tally(fact)
+        if not tally.evidence:
+            fact.state = derive(fact, (), (), ())
+            return
+        claim = tally.claim
+        rivals = memory.facts_of(claim.entities[0], claim.relation) if claim.relation.functional else []
+        others = (rival for rival in rivals if rival is not fact)
+        fact.state = derive(fact, others, memory.users_claims_like(claim), list(self._death_of(mortal_end(claim))))
+        memory.index(fact)
+
+    def _death_of(self, person: str | None) -> Iterable[Claim]:
+        if person:
+            states = (fact.state for fact in self._memory.death_facts(person))
+            yield from (state.claim for state in states if state and state.status == "accepted")
+            yield from (claim for claim in self._memory.users_claims(person) if claim.relation.states_death)
+
+
+def _change_kind(old: State | None, new: State | None) -> str | None:
+    if new is None:
+        return "withdrawn" if old else None
+    if old is None and new.in_users_data:
+        return "confirmed" if new.in_force else "ended"
+    if old is None or old.status != new.status:
+        return {"accepted": "added", "proposed": "conflict" if new.conflicts_with else "proposed"}.get(
+            new.status, "rejected"
+        )
+    if old.in_force != new.in_force:
+        return "reopened" if new.in_force else "ended"
+    if old.claim.subject.iri != new.claim.subject.iri and old.arrival == new.arrival:
+        return "moved"
+    return "refined" if old.claim.value != new.claim.value or old.claim.subject != new.claim.subject else None

@@ -1,0 +1,64 @@
+"""Keep erased people out. The store holds only hashes of their names, so as not to hold the names."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import replace
+from functools import lru_cache
+
+from kgupdate.entities import names
+from kgupdate.entities.text import fold
+from kgupdate.graph.memory import Memory
+from kgupdate.records import Entity, Mention, Reading, digest
+
+ERASED_QUOTE = "[erased]"
+_LONGEST_NAME = 4
+
+
+def hashes(iris: Iterable[str], all_names: Iterable[str]) -> set[str]:
+    return {*map(_hash, iris), *(_hash(names.key(name, "person")) for name in all_names)}
+
+
+@lru_cache(maxsize=100_000)
+def _hash(text: str) -> str:
+    return digest("erased", text)
+
+
+def names_barred(text: str | None, barred: Collection[str]) -> bool:
+    """Whether a text or URL holds such a full name, with or without middle names."""
+    words = fold(text or "")
+    pairs = (f"{first} {last}" for i, first in enumerate(words) for last in words[i + 1 : i + _LONGEST_NAME])
+    return any(_hash(pair) in barred for pair in pairs)
+
+
+def holds_any_name(text: str | None, person_names: Iterable[str]) -> bool:
+    """In a document that is known to speak of someone, their surname is enough."""
+    return not {names.surname(name) for name in person_names}.isdisjoint(fold(text or ""))
+
+
+def without_erased(reading: Reading, memory: Memory) -> Reading:
+    """Less the mentions of erased people, and the quotes, title and URL that name them."""
+    barred = memory.barred
+    if not barred:
+        return reading
+
+    def is_erased(entity: Entity | None) -> bool:
+        if entity is None or entity.type not in (None, "person"):
+            return False
+        full_names = [name for name in entity.names if names.is_distinctive(name, "person")]
+        return not barred.isdisjoint(hashes([entity.id], full_names or entity.names[:1]))
+
+    def is_about_them(mention: Mention) -> bool:
+        in_phrase = mention.object is None and names_barred(mention.value, barred)
+        return in_phrase or is_erased(mention.subject) or is_erased(mention.object)
+
+    erased_names = [n for m in reading.mentions for e in (m.subject, m.object) if e and is_erased(e) for n in e.names]
+    sentences = {mention.sentence for mention in reading.mentions if mention.sentence and is_about_them(mention)}
+
+    def tells(text: str | None) -> bool:
+        return text in sentences or names_barred(text, barred) or holds_any_name(text, erased_names)
+
+    source = reading.source
+    source = replace(source, title=None if tells(source.title) else source.title)
+    source = replace(source, url=None if tells(source.url) else source.url)
+    mentions = (replace(mention, source=source) for mention in reading.mentions if not is_about_them(mention))
+    kept = (replace(m, sentence=ERASED_QUOTE, sentence_start=None) if tells(m.sentence) else m for m in mentions)
+    return Reading(source, tuple(kept), reading.fingerprint)

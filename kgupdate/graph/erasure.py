@@ -1,0 +1,122 @@
+"""Remove a person: their facts, the quotes about them, and every other record that names them."""
+
+import re
+from collections.abc import Callable, Collection
+from typing import cast
+
+from pyoxigraph import Literal, Quad
+
+from kgupdate.entities import names
+from kgupdate.errors import InputError
+from kgupdate.graph import barring, deciding, lookup
+from kgupdate.graph.batch import Batch
+from kgupdate.graph.finding import one_entity
+from kgupdate.graph.memory import Memory
+from kgupdate.graph.model import Decision, KnownEntity, Link
+from kgupdate.graph.vocabulary import DCT, INTERNAL, KG, PROV, SCHEMA
+from kgupdate.stores.sparql import fill
+
+
+def erase(batch: Batch, entity: str, reviewer: str | None) -> Decision:
+    memory = batch.memory
+    person = one_entity(memory, entity)
+    if person.type not in (None, "person"):
+        raise InputError(f"{person.value.text} is no person, and only people can be erased; reject its facts instead")
+    selves = _selves(person, memory)
+    links = [link for found in memory.links_to(selves).values() for link in found]
+    all_names = [*(name for known in selves for name in known.names), *(link.names[0] for link in links)]
+    full_names = [name for name in all_names if names.is_distinctive(name, "person")]
+    decision = deciding.record(batch, "erased", None, "", reviewer)
+    decision.barred = tuple(sorted(barring.hashes((known.iri for known in selves), full_names or person.names[:1])))
+
+    texts = [quad for quad in _texts(memory, all_names) if barring.names_barred(_text(quad), decision.barred)]
+    documents = {link.document for link in links}
+    facts = lookup.facts_about(memory.store, (known.iri for known in selves))
+    _remove_mentions(batch, links, texts, documents, lambda text: barring.holds_any_name(text, all_names))
+    _remove_facts(batch, facts)
+    _remove_records(batch, texts, facts | {known.iri for known in selves})
+    about_documents = lookup.fetch_quads(memory.store, documents) | set(texts)
+    batch.pending.struck.update(
+        quad
+        for quad in about_documents
+        if quad.predicate in (DCT.title, SCHEMA.url) and barring.holds_any_name(_text(quad), all_names)
+    )
+    batch.assigner.log_changes()
+    batch.pending.unlogged = facts | {change.fact for change in batch.pending.changes if change.kind == "withdrawn"}
+    return decision
+
+
+def _selves(person: KnownEntity, memory: Memory) -> list[KnownEntity]:
+    """With the entities that were merged into it, and the bare surnames that can mean no one else."""
+    selves, newest = [person.iri], [person.iri]
+    while newest:
+        newest = lookup.pointing_at(memory.store, KG.mergedInto, newest)
+        selves += newest
+    doubtful = memory.recall_links(lookup.pointing_at(memory.store, KG.candidate, selves))
+    selves += (
+        link.entity.iri
+        for link in doubtful
+        if set(link.candidates) <= set(selves) and not names.is_distinctive(link.entity.value.text, "person")
+    )
+    memory.recall_entities(selves)
+    return [memory.entities[iri] for iri in dict.fromkeys(selves)]
+
+
+def _texts(memory: Memory, all_names: Collection[str]) -> list[Quad]:
+    """Every text of ours that may hold one of the surnames, written with its accents or without."""
+    surnames = sorted({names.surname(name) for name in all_names})
+    loose = ["".join(f"[{c}\u00c0-\u1eff]\\W?" if c.isalnum() else "." for c in surname) for surname in surnames]
+    loose += sorted({word for name in all_names for word in re.findall(r"\w+", name) if not word.isascii()})
+    rows = memory.store.select(fill("texts", pattern=Literal("|".join(loose))))
+    return [Quad(row["s"], row["p"], row["o"], row["records"]) for row in rows]
+
+
+def _remove_mentions(
+    batch: Batch, links: list[Link], texts: list[Quad], documents: set[str], tells: Callable[[str | None], bool]
+) -> None:
+    """Those of other people's facts stay, and lose their quotes."""
+    memory = batch.memory
+    naming = {(lookup.subject_of(quad), quad.predicate) for quad in texts}
+    elsewhere = memory.recall_mentions(iri for iri, predicate in naming if predicate in (KG.quote, KG.valueText))
+    documents = documents | {item.document for item in elsewhere}
+    given = lookup.pointing_at(memory.store, PROV.wasDerivedFrom, documents)
+    nearby = memory.recall_mentions(iri for iri in given if memory.minter.is_a("mention", iri))
+
+    theirs = set(links)
+    in_phrase = {item for item in nearby if (item.iri, KG.valueText) in naming and not isinstance(item.value, Link)}
+    going = [item for item in nearby if item in in_phrase or theirs.intersection(item.links)]
+    sentences = {item.quote for item in going}
+    staying = set(nearby).difference(going)
+    quoting = [item for item in staying if item.quote and (item.quote in sentences or tells(item.quote))]
+    for item in quoting:
+        item.quote = barring.ERASED_QUOTE
+        batch.pending.reassigned[item] = None
+    unused = {link for item in going for link in item.links}.difference(link for item in staying for link in item.links)
+    batch.withdraw(going, theirs | unused, memory.recall_facts(item.fact for item in quoting))
+
+    emptied = documents - {item.document for item in staying}
+    public_parts = (quad for quad in lookup.fetch_quads(memory.store, emptied) if quad.graph_name != INTERNAL)
+    batch.pending.struck.update(public_parts)
+
+
+def _remove_facts(batch: Batch, facts: set[str]) -> None:
+    """Even a rejection goes."""
+    for fact in batch.memory.recall_facts(facts):
+        if not batch.memory.tally(fact).evidence:
+            fact.decisions.clear()
+            batch.assigner.dissolve(fact)
+
+
+def _remove_records(batch: Batch, texts: list[Quad], about: set[str]) -> None:
+    """The changes and decisions that speak of them, and what is left of their entities."""
+    store, pending = batch.memory.store, batch.pending
+    records = {lookup.subject_of(quad) for quad in texts if quad.predicate == KG.statement}
+    records.update(lookup.pointing_at(store, KG.fact, about), lookup.pointing_at(store, KG.decides, about))
+    records.update(move for decision in lookup.fetch_records(store, records).values() for move in decision.all(KG.move))
+    pending.stale |= records | about
+    pending.decisions = {decision: None for decision in pending.decisions if decision.iri not in records}
+    pending.entities = {known: None for known in pending.entities if known.iri not in about}
+
+
+def _text(quad: Quad) -> str:
+    return cast(Literal, quad.object).value

@@ -1,0 +1,66 @@
+"""Look at what has changed, and at what reviewers have decided."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from kgupdate.graph import lookup
+from kgupdate.graph.views import Citation, DecisionView, FactView, citations, decision_view, fact_view
+from kgupdate.graph.vocabulary import KG
+from kgupdate.stores.base import Store
+from kgupdate.stores.sparql import fill
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    kind: str
+    """added, proposed, conflict, refined, ended, reopened, confirmed, rejected, moved, merged or withdrawn."""
+    time: str
+    statement: str
+    """The fact as it read then."""
+    fact: FactView | None
+    """None once the fact is withdrawn."""
+    cause: Citation | None
+
+
+def changes(
+    store: Store, *, since: str | None = None, run: str | None = None, limit: int | None = None
+) -> list[Change]:
+    """Those since a day, of one run, or else of the last run. In order; with `limit`, the latest."""
+    lookup.read_head(store)
+    revisions = sorted(store.select(fill("revisions")), key=lambda row: _number(row["revision"].value))
+    if since is None and revisions:
+        run = run or revisions[-1]["run"].value
+    times = {
+        row["revision"].value: row["time"].value
+        for row in revisions
+        if row["time"].value >= (since or "") and run in (None, row["run"].value)
+    }
+    iris = lookup.pointing_at(store, KG.inRevision, times)
+    iris.sort(key=lambda iri: (_number(iri.partition("#")[0]), _number(iri)))
+    return _describe_changes(store, iris[-limit:] if limit else iris, times)
+
+
+def decisions(store: Store, limit: int | None = None) -> list[DecisionView]:
+    """In order, undone ones too; with `limit`, the latest."""
+    lookup.read_head(store)
+    iris = (row["s"].value for row in lookup.select_for(store, "records-of-type", "types", [KG.Decision]))
+    views = [decision_view(decision) for decision in lookup.fetch_decisions(store, iris) if not decision.part_of]
+    return views[-limit:] if limit else views
+
+
+def _describe_changes(store: Store, iris: Sequence[str], times: dict[str, str]) -> list[Change]:
+    records = lookup.fetch_records(store, iris)
+    facts = lookup.fetch_records(store, (record[KG.fact] for record in records.values()))
+    causes = citations(store, lookup.fetch_records(store, lookup.all_values(records.values(), KG.cause)))
+    described = []
+    for record in map(records.__getitem__, iris):
+        iri = record[KG.fact]
+        view = fact_view(iri, facts[iri]) if iri in facts and facts[iri].term(KG.status) else None
+        cause = causes.get(record.get(KG.cause) or "")
+        described.append(Change(record[KG.kind], times[record[KG.inRevision]], record[KG.statement], view, cause))
+    return described
+
+
+def _number(iri: str) -> int:
+    return int(re.split("[/-]", iri)[-1])

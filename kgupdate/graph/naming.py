@@ -1,0 +1,69 @@
+"""An entity's label, aliases and ids, as its links give them in order of arrival."""
+
+from collections.abc import Iterable
+
+from kgupdate.graph import lookup
+from kgupdate.graph.candidates import clues_of_link, index_keys
+from kgupdate.graph.memory import Memory
+from kgupdate.graph.model import KnownEntity, Link
+from kgupdate.graph.pending import Pending
+from kgupdate.graph.vocabulary import KG
+
+
+def introduce(link: Link, memory: Memory, pending: Pending) -> None:
+    """Record a new link, and what it teaches about its entity."""
+    link.arrival = pending.next_arrival()
+    memory.links[link.iri] = link
+    pending.links[link] = None
+    link.introduces = _teach(link)
+    if link.introduces:
+        pending.entities[link.entity] = None
+        _index(link.entity, memory)
+
+
+def name_anew(entities: Iterable[KnownEntity], memory: Memory, pending: Pending) -> list[Link]:
+    """After links have gone or moved. Returns the links that now read differently."""
+    changed, gone = [], set()
+    for known, links in memory.links_to(entities).items():
+        label = known.value.text
+        known.given_ids = set()
+        if known.recorded:
+            known.names, known.type, known.recorded = [], known.type if known.users else None, False
+        for link in links:
+            if (introduces := _teach(link)) != link.introduces:
+                link.introduces = introduces
+                pending.rewrite(link)
+        pending.rewrite(known)
+        _index(known, memory)
+        changed += links if known.value.text != label else []
+        gone |= set() if known.names else {known.iri}
+    return changed + _drop_candidates(gone, memory, pending)
+
+
+def _teach(link: Link) -> bool:
+    known, clues = link.entity, clues_of_link(link)
+    before = len(known.names), len(known.given_ids)
+    if not known.names:
+        known.names, known.type, known.recorded = [clues.label], known.type or link.type, True
+    if known.recorded and link.certainty != "doubtful":
+        known.names += [name for name in clues.names if name not in known.names and name in link.names]
+    if clues.id:
+        known.given_ids.add(clues.id)
+    return before != (len(known.names), len(known.given_ids))
+
+
+def _index(known: KnownEntity, memory: Memory) -> None:
+    for key in index_keys(known):
+        if key in memory.by_key and known.iri not in memory.by_key[key]:
+            memory.by_key[key].append(known.iri)
+
+
+def _drop_candidates(gone: set[str], memory: Memory, pending: Pending) -> list[Link]:
+    """A name is no longer in doubt once all else that it could have meant has gone."""
+    memory.recall_links(lookup.pointing_at(memory.store, KG.candidate, gone))
+    doubtful = [link for link in memory.links.values() if gone.intersection(link.candidates)] if gone else []
+    for link in doubtful:
+        link.candidates = tuple(iri for iri in link.candidates if iri not in gone)
+        link.certainty = "doubtful" if link.candidates else "sure"
+        pending.rewrite(link)
+    return doubtful

@@ -1,0 +1,116 @@
+"""When mentions go or their links move, judge those around them again, in the order in which they arrived."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+
+from kgupdate.graph.assignment import Assigner
+from kgupdate.graph.derive import Fact
+from kgupdate.graph.matching import Judgement, judge, resembles_or_repeats
+from kgupdate.graph.memory import Memory
+from kgupdate.graph.model import Decision, Evidence, Link
+from kgupdate.graph.pending import Pending
+from kgupdate.novelty.claims import Claim, compare_claims
+from kgupdate.novelty.values import Match
+
+
+class Regrouping:
+    """Facts keep their IRIs and decisions where they can. `absorbed` maps those that didn't to where they went."""
+
+    def __init__(self, memory: Memory, pending: Pending, assigner: Assigner) -> None:
+        self._memory, self._pending, self._assigner = memory, pending, assigner
+        self.absorbed: dict[Fact, Fact] = {}
+
+    def run(self, facts: Collection[Fact], moved_links: Collection[Link], *, decisions_follow: bool) -> None:
+        """With `decisions_follow`, a decision stays with its fact's first mention even if others keep the IRI."""
+        memory = self._memory
+        self._follow_links(facts)
+        neighbours = self._neighbours(facts)
+        self._follow_links(neighbours)
+        members = {
+            fact: [item for item in memory.tally(fact).evidence if item.iri not in memory.withdrawn]
+            for fact in sorted({*facts, *neighbours}, key=lambda fact: fact.iri)
+        }
+        former_claims = {fact: fact.state.claim for fact in members if fact.state}
+        moved = {i for items in members.values() for i in items if i.subject in moved_links or i.value in moved_links}
+        for fact, evidence in members.items():
+            state = fact.state
+            self._assigner.dissolve(fact)
+            if not evidence and fact.ruling and fact.ruling.action == "rejected":
+                fact.state = state
+                self._assigner.settle(fact)
+        self._replay(members, former_claims, moved)
+        self._move_decisions(members, decisions_follow)
+        for claim in former_claims.values():
+            self._assigner.settle_dependents(claim)
+        self._assigner.forget_causes()
+
+    def _follow_links(self, facts: Collection[Fact]) -> None:
+        self._memory.recall_evidence(facts, whole=True)
+        for fact in facts:
+            for item in self._memory.tally(fact).evidence:
+                item.follow_links()
+
+    def _neighbours(self, facts: Collection[Fact]) -> set[Fact]:
+        """The facts whose mentions might have been judged otherwise."""
+        claims = {item.claim for fact in facts for item in self._memory.tally(fact).evidence}
+        claims.update(fact.state.claim for fact in facts if fact.state)
+        self._memory.recall_facts_about(end for claim in claims for end in claim.entities)
+        return {
+            fact
+            for claim in claims
+            for fact in self._memory.facts_near(claim)
+            if fact.state and (claim.relation.kind != "entity" or resembles_or_repeats(claim, fact.state.claim))
+        }.difference(facts)
+
+    def _replay(self, members: dict[Fact, list[Evidence]], claims: dict[Fact, Claim], moved: set[Evidence]) -> None:
+        hosts: dict[tuple[Fact, bool], Fact] = {}
+        staying = {fact for fact, evidence in members.items() if not moved.issuperset(evidence)}
+        waiting = {fact for fact, evidence in members.items() if evidence}
+        at_rest = defaultdict(list)
+        for fact in (fact for fact in claims if fact in staying):
+            at_rest[_slot(claims[fact])].append(fact)
+
+        def heir(item: Evidence, former: Fact) -> Fact | None:
+            """A moved mention takes the IRI of the fact that it joins, and leaves its own to those that stay."""
+            if item not in moved:
+                return former if former in waiting else None
+            joined = (f for f in at_rest[_slot(item.claim)] if compare_claims(item.claim, claims[f]) != Match.DIFFERENT)
+            return next((f for f in (*joined, *({former} - staying)) if f in waiting), None)
+
+        everything = ((item, fact) for fact, evidence in members.items() for item in evidence)
+        for item, former in sorted(everything, key=lambda pair: pair[0].arrival):
+            assignment, group = (item.fact, item.verdict, item.resembles), (former, item in moved)
+            # What a reviewer has ruled on stays together, and so does what another method has joined.
+            if group in hosts and (former.ruling or item.method):
+                judgement = Judgement(hosts[group], item.verdict)
+            elif item.method and item not in moved:
+                judgement = Judgement(None, item.verdict if item.verdict == "conflicts" else "new")
+            else:
+                judgement = judge(item, self._memory)
+            if judgement.fact is None:
+                fact = heir(item, former) or self._assigner.new_fact(item.claim, waiting)
+                waiting.discard(fact)
+                judgement = judgement._replace(fact=fact)
+            hosts.setdefault(group, self._assigner.assign(item, judgement))
+            if (item.fact, item.verdict, item.resembles) != assignment and item not in self._pending.mentions:
+                self._pending.reassigned[item] = None
+        self.absorbed = {fact: self._memory.facts[members[fact][0].fact] for fact in members if fact in waiting}
+
+    def _move_decisions(self, facts: Iterable[Fact], follow: bool) -> None:
+        moves: list[tuple[Decision, Fact, Fact]] = []
+        for fact in facts:
+            for decision in fact.decisions:
+                anchor = self._memory.mentions.get(decision.anchor or "") if follow else None
+                host = self._memory.facts[anchor.fact] if anchor else self.absorbed.get(fact, fact)
+                moves += [(decision, fact, host)] if host is not fact else []
+        for decision, fact, host in moves:
+            fact.decisions.remove(decision)
+            host.decisions.append(decision)
+            decision.about = host.iri
+            self._pending.rewrite(decision)
+            self._assigner.settle(fact)
+            self._assigner.settle(host)
+
+
+def _slot(claim: Claim) -> tuple[object, ...]:
+    return claim.relation, *claim.entities
