@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Callable, Collection
-from typing import cast
 
-from pyoxigraph import Literal, Quad
+from pyoxigraph import Literal
 
 from kgupdate.entities import names
 from kgupdate.errors import InputError
@@ -14,7 +13,7 @@ from kgupdate.graph.finding import one_entity
 from kgupdate.graph.memory import Memory
 from kgupdate.graph.model import Decision, KnownEntity, Link
 from kgupdate.graph.vocabulary import DCT, INTERNAL, KG, PROV, SCHEMA
-from kgupdate.stores.sparql import fill
+from kgupdate.stores.sparql import PlainQuad, fill
 
 
 def erase(batch: Batch, entity: str, reviewer: str | None) -> Decision:
@@ -29,7 +28,7 @@ def erase(batch: Batch, entity: str, reviewer: str | None) -> Decision:
     decision = deciding.record(batch, "erased", None, "", reviewer)
     decision.barred = tuple(sorted(barring.hashes((known.iri for known in selves), full_names or person.names[:1])))
 
-    texts = [quad for quad in _texts(memory, all_names) if barring.names_barred(_text(quad), decision.barred)]
+    texts = [quad for quad in _texts(memory, all_names) if barring.names_barred(quad.object.value, decision.barred)]
     documents = {link.document for link in links}
     facts = lookup.facts_about(memory.store, (known.iri for known in selves))
     _remove_mentions(batch, links, texts, documents, lambda text: barring.holds_any_name(text, all_names))
@@ -39,7 +38,7 @@ def erase(batch: Batch, entity: str, reviewer: str | None) -> Decision:
     batch.pending.struck.update(
         quad
         for quad in about_documents
-        if quad.predicate in (DCT.title, SCHEMA.url) and barring.holds_any_name(_text(quad), all_names)
+        if quad.predicate in (DCT.title, SCHEMA.url) and barring.holds_any_name(quad.object.value, all_names)
     )
     batch.assigner.log_changes()
     batch.pending.unlogged = facts | {change.fact for change in batch.pending.changes if change.kind == "withdrawn"}
@@ -62,21 +61,21 @@ def _selves(person: KnownEntity, memory: Memory) -> list[KnownEntity]:
     return [memory.entities[iri] for iri in dict.fromkeys(selves)]
 
 
-def _texts(memory: Memory, all_names: Collection[str]) -> list[Quad]:
+def _texts(memory: Memory, all_names: Collection[str]) -> list[PlainQuad]:
     """Every text of ours that may hold one of the surnames, written with its accents or without."""
     surnames = sorted({names.surname(name) for name in all_names})
     loose = ["".join(f"[{c}\u00c0-\u1eff]\\W?" if c.isalnum() else "." for c in surname) for surname in surnames]
     loose += sorted({word for name in all_names for word in re.findall(r"\w+", name) if not word.isascii()})
     rows = memory.store.select(fill("texts", pattern=Literal("|".join(loose))))
-    return [Quad(row["s"], row["p"], row["o"], row["records"]) for row in rows]
+    return [PlainQuad(row["s"], row["p"], row["o"], row["records"]) for row in rows]
 
 
 def _remove_mentions(
-    batch: Batch, links: list[Link], texts: list[Quad], documents: set[str], tells: Callable[[str | None], bool]
+    batch: Batch, links: list[Link], texts: list[PlainQuad], documents: set[str], tells: Callable[[str | None], bool]
 ) -> None:
     """Those of other people's facts stay, and lose their quotes."""
     memory = batch.memory
-    naming = {(lookup.subject_of(quad), quad.predicate) for quad in texts}
+    naming = {(quad.subject.value, quad.predicate) for quad in texts}
     elsewhere = memory.recall_mentions(iri for iri, predicate in naming if predicate in (KG.quote, KG.valueText))
     documents = documents | {item.document for item in elsewhere}
     given = lookup.pointing_at(memory.store, PROV.wasDerivedFrom, documents)
@@ -107,16 +106,12 @@ def _remove_facts(batch: Batch, facts: set[str]) -> None:
             batch.assigner.dissolve(fact)
 
 
-def _remove_records(batch: Batch, texts: list[Quad], about: set[str]) -> None:
+def _remove_records(batch: Batch, texts: list[PlainQuad], about: set[str]) -> None:
     """The changes and decisions that speak of them, and what is left of their entities."""
     store, pending = batch.memory.store, batch.pending
-    records = {lookup.subject_of(quad) for quad in texts if quad.predicate == KG.statement}
+    records = {quad.subject.value for quad in texts if quad.predicate == KG.statement}
     records.update(lookup.pointing_at(store, KG.fact, about), lookup.pointing_at(store, KG.decides, about))
     records.update(move for decision in lookup.fetch_records(store, records).values() for move in decision.all(KG.move))
     pending.stale |= records | about
     pending.decisions = {decision: None for decision in pending.decisions if decision.iri not in records}
     pending.entities = {known: None for known in pending.entities if known.iri not in about}
-
-
-def _text(quad: Quad) -> str:
-    return cast(Literal, quad.object).value

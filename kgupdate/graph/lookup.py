@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any, cast
 
-from pyoxigraph import Literal, NamedNode, Quad
+from pyoxigraph import Literal, NamedNode
 
 from kgupdate.errors import StoreError
 from kgupdate.graph.model import Action, Certainty, Decision, Head, KnownDocument, Move, State, Status
@@ -15,7 +15,7 @@ from kgupdate.novelty.values import Value
 from kgupdate.ontology import Relation, local_name, relation_named
 from kgupdate.records import Source
 from kgupdate.stores.base import Row, Store
-from kgupdate.stores.sparql import Fragment, Term, fill, terms
+from kgupdate.stores.sparql import Fragment, PlainQuad, Term, fill, terms
 
 _TERMS_PER_QUERY = 20_000
 _NO_LIMIT = 2**31
@@ -92,12 +92,8 @@ def fetch_records(store: Store, iris: Iterable[str]) -> dict[str, Record]:
     return dict(sorted(records.items()))
 
 
-def fetch_quads(store: Store, iris: Iterable[str]) -> set[Quad]:
-    return {Quad(row[0], row[1], row[2], row[3]) for row in _stored(store, iris)}
-
-
-def subject_of(quad: Quad) -> str:
-    return cast(NamedNode, quad.subject).value
+def fetch_quads(store: Store, iris: Iterable[str]) -> set[PlainQuad]:
+    return {PlainQuad(row[0], row[1], row[2], row[3]) for row in _stored(store, iris)}
 
 
 def pointing_at(store: Store, predicate: NamedNode, iris: Iterable[str]) -> list[str]:

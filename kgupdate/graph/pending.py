@@ -3,11 +3,10 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from pyoxigraph import Quad
-
 from kgupdate.graph.derive import Fact
 from kgupdate.graph.model import Decision, Evidence, KnownDocument, KnownEntity, Link, State
 from kgupdate.records import Mention
+from kgupdate.stores.sparql import PlainQuad
 
 
 class FactChange(NamedTuple):
@@ -38,7 +37,7 @@ class Pending:
     """Facts whose changes are counted and not stored, since they would name someone who is being erased."""
     stale: set[str] = field(default_factory=set)
     """The IRIs of stored records that go. Those that are also listed above are written anew."""
-    struck: set[Quad] = field(default_factory=set)
+    struck: set[PlainQuad] = field(default_factory=set)
     """Single quads that go."""
     thinned_documents: set[str] = field(default_factory=set)
     """Those that lose mentions."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from pyoxigraph import Literal, NamedNode, Quad
+from pyoxigraph import Literal, NamedNode
 
 from kgupdate.graph.candidates import index_keys
 from kgupdate.graph.derive import Fact
@@ -28,6 +28,7 @@ from kgupdate.graph.vocabulary import (
 )
 from kgupdate.novelty.values import Value
 from kgupdate.records import ENTITY_TYPES, Mention
+from kgupdate.stores.sparql import PlainQuad
 
 _Object = NamedNode | Literal | str | int | None
 
@@ -35,12 +36,12 @@ ASSIGNMENT = frozenset([KG.supports, KG.verdict, KG.resembles, KG.quote])
 """What `assignment` writes."""
 
 
-def _record(subject: str, graph: NamedNode, *properties: tuple[NamedNode, _Object]) -> Iterator[Quad]:
+def _record(subject: str, graph: NamedNode, *properties: tuple[NamedNode, _Object]) -> Iterator[PlainQuad]:
     """A plain Python value is a literal, and None is left out."""
     node = NamedNode(subject)
     for predicate, value in properties:
         if value is not None:
-            yield Quad(node, predicate, Literal(value) if isinstance(value, str | int) else value, graph)
+            yield PlainQuad(node, predicate, Literal(value) if isinstance(value, (str, int)) else value, graph)
 
 
 def _node(iri: str | None) -> NamedNode | None:
@@ -59,7 +60,7 @@ def mention_parts(mention: str) -> list[str]:
     return [mention, f"{mention}#target", f"{mention}#position", f"{mention}#quote"]
 
 
-def asserted(fact: str, state: State | None) -> Iterator[Quad]:
+def asserted(fact: str, state: State | None) -> Iterator[PlainQuad]:
     """The plain triple, in both directions where the relation has an inverse."""
     if state and state.asserted:
         subject, relation, value, _ = state.claim
@@ -68,7 +69,7 @@ def asserted(fact: str, state: State | None) -> Iterator[Quad]:
             yield from _record(value.iri, NamedNode(fact), (KG[relation.inverse], _term(subject)))
 
 
-def fact(known: Fact) -> Iterator[Quad]:
+def fact(known: Fact) -> Iterator[PlainQuad]:
     state, periods = known.state, known.stored_periods
     if state is None:
         return
@@ -104,11 +105,11 @@ def fact(known: Fact) -> Iterator[Quad]:
         )
 
 
-def redirect(iri: str, target: str, published: bool) -> Iterator[Quad]:
+def redirect(iri: str, target: str, published: bool) -> Iterator[PlainQuad]:
     return _record(iri, records_graph(published), (KG.mergedInto, NamedNode(target)))
 
 
-def assignment(evidence: Evidence, published: bool) -> Iterator[Quad]:
+def assignment(evidence: Evidence, published: bool) -> Iterator[PlainQuad]:
     """The part of a mention that can be revised. Only an erasure changes the quote."""
     return _record(
         evidence.iri,
@@ -120,7 +121,7 @@ def assignment(evidence: Evidence, published: bool) -> Iterator[Quad]:
     )
 
 
-def mention(evidence: Evidence, said: Mention, run: str, published: bool) -> Iterator[Quad]:
+def mention(evidence: Evidence, said: Mention, run: str, published: bool) -> Iterator[PlainQuad]:
     graph, (iri, target, position, quote) = records_graph(published), mention_parts(evidence.iri)
 
     def link(part: Link | Value | None) -> NamedNode | None:
@@ -158,7 +159,7 @@ def mention(evidence: Evidence, said: Mention, run: str, published: bool) -> Ite
         )
 
 
-def link(link: Link) -> Iterator[Quad]:
+def link(link: Link) -> Iterator[PlainQuad]:
     return _record(
         link.iri,
         INTERNAL,
@@ -178,7 +179,7 @@ def link(link: Link) -> Iterator[Quad]:
     )
 
 
-def entity(known: KnownEntity) -> Iterator[Quad]:
+def entity(known: KnownEntity) -> Iterator[PlainQuad]:
     ids = ((KG.givenId, given_id) for given_id in sorted(known.given_ids))
     yield from _record(known.iri, INTERNAL, *ids, *((KG.nameKey, key) for key in index_keys(known)))
     if known.merged_into:
@@ -193,7 +194,7 @@ def entity(known: KnownEntity) -> Iterator[Quad]:
         )
 
 
-def document(known: KnownDocument) -> Iterator[Quad]:
+def document(known: KnownDocument) -> Iterator[PlainQuad]:
     """The id may be a local path, and so may a URL that is not the web's. Neither is published."""
     source = known.source
     on_the_web = (source.url or "").lower().startswith(("http://", "https://"))
@@ -218,7 +219,7 @@ def document(known: KnownDocument) -> Iterator[Quad]:
         )
 
 
-def decision(made: Decision) -> Iterator[Quad]:
+def decision(made: Decision) -> Iterator[PlainQuad]:
     moves = {f"{made.iri}#move-{number}": move for number, move in enumerate(made.moves, 1)}
     yield from _record(
         made.iri,
@@ -247,7 +248,7 @@ def decision(made: Decision) -> Iterator[Quad]:
         )
 
 
-def run(iri: str, agent: str, agent_name: str, started: str) -> Iterator[Quad]:
+def run(iri: str, agent: str, agent_name: str, started: str) -> Iterator[PlainQuad]:
     yield from _record(
         iri,
         PUBLISHED,
@@ -258,7 +259,7 @@ def run(iri: str, agent: str, agent_name: str, started: str) -> Iterator[Quad]:
     yield from _record(agent, PUBLISHED, (RDF.type, PROV.SoftwareAgent), (DCT.title, agent_name))
 
 
-def revision(iri: str, run: str, time: str, token: str, changes: Iterable[FactChange]) -> Iterator[Quad]:
+def revision(iri: str, run: str, time: str, token: str, changes: Iterable[FactChange]) -> Iterator[PlainQuad]:
     yield from _record(
         iri,
         INTERNAL,
@@ -279,7 +280,7 @@ def revision(iri: str, run: str, time: str, token: str, changes: Iterable[FactCh
         )
 
 
-def head(head: Head) -> Iterator[Quad]:
+def head(head: Head) -> Iterator[PlainQuad]:
     return _record(
         KG.store.value,
         INTERNAL,

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 
-from pyoxigraph import Literal, Quad
+from pyoxigraph import Literal
 
 from kgupdate.graph import lookup, quads
 from kgupdate.graph.batch import Batch
 from kgupdate.graph.model import Evidence, KnownDocument, KnownEntity, State
 from kgupdate.graph.vocabulary import KG, PUBLISHED, records_graph
-from kgupdate.stores.sparql import fill, quad_blocks
+from kgupdate.stores.sparql import PlainQuad, fill, quad_blocks
 
 
 class TakenIrisError(Exception):
@@ -39,18 +39,18 @@ class Transaction:
         self._lapse_decisions(batch.now)
         self._file_records()
 
-    def update(self, run: str, bookkeeping: Iterable[Quad]) -> str:
+    def update(self, run: str, bookkeeping: Iterable[PlainQuad]) -> str:
         pending = self._pending
         reassigned = {item.iri for item in pending.reassigned}
         erased = pending.stale.union(*([fact.iri, *fact.stored_periods] for fact in pending.facts))
         touched = erased | reassigned | self._published.keys() | self._maybe_unused
         stored = lookup.fetch_quads(self._memory.store, touched) | pending.struck
         new_facts = {fact.iri for fact, old in pending.facts.items() if old is None}
-        if taken := new_facts.intersection(lookup.subject_of(q) for q in stored if q.predicate == KG.status):
+        if taken := new_facts.intersection(q.subject.value for q in stored if q.predicate == KG.status):
             raise TakenIrisError(taken)
 
-        def is_kept(quad: Quad) -> bool:
-            subject = lookup.subject_of(quad)
+        def is_kept(quad: PlainQuad) -> bool:
+            subject = quad.subject.value
             return subject not in erased and not (subject in reassigned and quad.predicate in quads.ASSIGNMENT)
 
         wanted = [*self._refiled(filter(is_kept, stored - pending.struck)), *self._added(run), *bookkeeping]
@@ -59,14 +59,15 @@ class Transaction:
                 self._set_published(iri, False)
             wanted = self._refiled(wanted)
         stored.update(quad for fact, old in pending.facts.items() for quad in quads.asserted(fact.iri, old))
+        unchanged = stored.intersection(wanted)
 
         head = self._memory.head
         return fill(
             "commit",
             revision=Literal(head.revision),
             arrivals=Literal(head.arrivals),
-            removed=quad_blocks(stored.difference(wanted)),
-            added=quad_blocks(quad for quad in wanted if quad not in stored),
+            removed=quad_blocks(stored - unchanged),
+            added=quad_blocks(quad for quad in wanted if quad not in unchanged),
         )
 
     def _lapse_decisions(self, now: str) -> None:
@@ -108,18 +109,18 @@ class Transaction:
         if known := self._remembered(iri):
             known.published = published
 
-    def _refiled(self, wanted: Iterable[Quad]) -> list[Quad]:
+    def _refiled(self, wanted: Iterable[PlainQuad]) -> list[PlainQuad]:
         """A redirect stays where it is: whoever knew the old IRI needs it."""
 
-        def refiled(quad: Quad) -> Quad:
-            published = self._published.get(lookup.subject_of(quad))
+        def refiled(quad: PlainQuad) -> PlainQuad:
+            published = self._published.get(quad.subject.value)
             if published is None or quad.graph_name != records_graph(not published) or quad.predicate == KG.mergedInto:
                 return quad
-            return Quad(quad.subject, quad.predicate, quad.object, records_graph(published))
+            return PlainQuad(quad.subject, quad.predicate, quad.object, records_graph(published))
 
         return list(map(refiled, wanted))
 
-    def _unused(self, wanted: list[Quad], touched: set[str]) -> set[str]:
+    def _unused(self, wanted: list[PlainQuad], touched: set[str]) -> set[str]:
         """The entities and documents that no published record will refer to."""
         candidates = set(lookup.nodes(self._maybe_unused))
         if candidates:
@@ -127,7 +128,7 @@ class Transaction:
         rows = lookup.select_for(self._memory.store, "published-referrers", "objects", candidates)
         return {node.value for node in candidates - {row["o"] for row in rows if row["s"].value not in touched}}
 
-    def _added(self, run: str) -> Iterator[Quad]:
+    def _added(self, run: str) -> Iterator[PlainQuad]:
         pending = self._pending
         for fact, stored in pending.facts.items():
             fact.note_stored_form()

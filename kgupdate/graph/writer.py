@@ -1,9 +1,11 @@
 """The one place that writes facts: decide a batch, commit it whole, and start over if another writer came first."""
 
+import gc
 import random
 import secrets
 import time
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from typing import NamedTuple, TypeVar
 
@@ -57,6 +59,18 @@ def batches(readings: Iterable[Reading]) -> Iterator[list[Reading]]:
         yield batch
 
 
+@contextmanager
+def _collecting_no_garbage() -> Iterator[None]:
+    """A batch makes many short-lived records and few cycles. Sweeping among them took a third of the time in Python."""
+    was_collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_collecting:
+            gc.enable()
+
+
 class _Update(NamedTuple):
     text: str
     head: Head
@@ -74,6 +88,7 @@ class Writer:
         self._memory: Memory | None = Memory(store, self._read_head())
         self.run: str | None = None
 
+    @_collecting_no_garbage()
     def commit(self, decide: Callable[[Batch], T]) -> tuple[T, Batch]:
         taken: set[str] = set()
         for attempt in range(_ATTEMPTS):

@@ -6,7 +6,6 @@ from collections.abc import Callable
 from datetime import date
 from functools import lru_cache
 from itertools import product
-from os.path import commonprefix
 from typing import NamedTuple
 
 from rapidfuzz import fuzz
@@ -79,7 +78,7 @@ def of_phrases(new: Wording, known: Wording, similarity: Similarity) -> Features
         "same head": a.head == b.head,
         "shared words": _overlap(a.words, b.words),
         "spelling": slip,
-        "same stem": any(len(commonprefix(pair)) >= _STEM for pair in unshared),
+        "same stem": any(len(x) >= _STEM and x[:_STEM] == y[:_STEM] for x, y in unshared),
         "compound": any(len(x) > _STEM and y.endswith(x) for pair in unshared for x, y in (pair, pair[::-1])),
         "each has more": both_differ,
         "similarity of the rest": similarity(*rests) if both_differ else 0,

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from kgupdate.entities.countries import country_named
 from kgupdate.entities.text import fold
@@ -12,8 +12,10 @@ from kgupdate.records import Entity, Mention
 
 _ADJECTIVES = r"(?:(?:new|former|then|current|outgoing|incoming|acting|interim|longtime|first|next)[ -])*"
 _OTHER_TITLE = r"(?:[\w-]+ ){0,2}[\w-]+"
-_EMPLOYER_THEN_TITLE = rf"(?:['\u2019]s?)? {_ADJECTIVES}(?:{_OTHER_TITLE}(?:,| and) )?"
-_TITLE_THEN_EMPLOYER = rf"(?:(?:,| and) {_OTHER_TITLE})? (?:of|at|for|with) (?:the )?(?:(?!and )[a-z-]+ ){{0,3}}"
+_EMPLOYER_THEN_TITLE = re.compile(rf"(?:['\u2019]s?)? {_ADJECTIVES}(?:{_OTHER_TITLE}(?:,| and) )?")
+_TITLE_THEN_EMPLOYER = re.compile(
+    rf"(?:(?:,| and) {_OTHER_TITLE})? (?:of|at|for|with) (?:the )?(?:(?!and )[a-z-]+ ){{0,3}}"
+)
 _NOT_POSSESSIVE = r"(?![\w'\u2019])"
 """The head of "Acme's research unit" is not the head of Acme."""
 _NAME = r"[A-Z][\w&-]*(?: [A-Z][\w&-]*)*"
@@ -52,10 +54,7 @@ def _employer(title: Mention, employments: Sequence[Mention], *, sole_title: boo
     before, after = _around(title)
     employers = {employment.object: employment for employment in employments if employment.object}
     for employer in employers:
-        name = "(?i:" + "|".join(map(re.escape, employer.names)) + ")"
-        if re.match(rf"{_TITLE_THEN_EMPLOYER}{name}{_NOT_POSSESSIVE}", after) or re.search(
-            rf"\b{name}{_EMPLOYER_THEN_TITLE}$", before
-        ):
+        if any(_ties_title_to(name, before, after) for name in employer.names):
             return employer
     # "Acme has named Jane Doe chief executive" leaves no doubt either.
     if sole_title and len(employers) == 1 and is_office(title.value) and not names_jurisdiction(title.value):
@@ -70,6 +69,21 @@ def _employer(title: Mention, employments: Sequence[Mention], *, sole_title: boo
     if named and (title.ended or is_company_post(title.value)) and not country_named(named[1]):
         return named[1] if fold(named[1])[-1] not in _NO_BODY else None
     return None
+
+
+def _ties_title_to(name: str, before: str, after: str) -> bool:
+    def places(text: str) -> Iterator[tuple[int, int]]:
+        text, start = text.lower(), -1
+        while (start := text.find(name.lower(), start + 1)) >= 0:
+            yield start, start + len(name)
+
+    return any(
+        _TITLE_THEN_EMPLOYER.fullmatch(after, 0, start) and re.match(_NOT_POSSESSIVE, after[end : end + 1])
+        for start, end in places(after)
+    ) or any(
+        not before[start - 1 : start].isalnum() and _EMPLOYER_THEN_TITLE.fullmatch(before, end)
+        for start, end in places(before)
+    )
 
 
 def _year(mention: Mention) -> str | None:

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from functools import cache
 from string import Template
+from typing import NamedTuple
 
 from pyoxigraph import BlankNode, DefaultGraph, Literal, NamedNode, Quad, Triple
 
@@ -19,6 +20,15 @@ _ESCAPED_BACKSLASH = re.compile(r"\\\\([uU]?)")
 _COMMENT = re.compile(r"^#.*\n", re.MULTILINE)
 _PARAMETER = re.compile(r"VALUES\s+\?(\w+)\s*\{\s*UNDEF\s*\}")
 _PROLOGUE_THEN_WORD = re.compile(r"(?:\s|#[^\n]*+|BASE\s*<[^>]*>|PREFIX\s*[^\s:]*:\s*<[^>]*>)*+(\w*)", re.IGNORECASE)
+
+
+class PlainQuad(NamedTuple):
+    """Several times quicker to make and to take apart than pyoxigraph's, and a batch has tens of thousands."""
+
+    subject: NamedNode
+    predicate: NamedNode
+    object: NamedNode | Literal
+    graph_name: NamedNode
 
 
 class Fragment(str):
@@ -41,10 +51,10 @@ def terms(items: Iterable[Term], separator: str = " ") -> Fragment:
     return Fragment(separator.join(map(term_text, items)))
 
 
-def quad_blocks(quads: Iterable[Quad]) -> Fragment:
+def quad_blocks(quads: Iterable[Quad | PlainQuad]) -> Fragment:
     by_graph: dict[object, list[str]] = defaultdict(list)
     for quad in quads:
-        by_graph[quad.graph_name].append(f"{quad.subject} {quad.predicate} {term_text(quad.object)} .")
+        by_graph[quad.graph_name].append(f"{quad.subject!s} {quad.predicate!s} {term_text(quad.object)} .")
     blocks = []
     for graph, lines in by_graph.items():
         for start in range(0, len(lines), _TRIPLES_PER_BLOCK):
