@@ -215,7 +215,8 @@ def nest(one: str, other: str, kind: str | None) -> bool:
 
 
 def is_slip(one: str, other: str) -> bool:
-    return one == other or (min(len(one), len(other)) >= 5 and one[0] == other[0] and OSA.distance(one, other) == 1)
+    comparable = min(len(one), len(other)) >= 5 and one[0] == other[0] and (one + other).isalpha()
+    return one == other or (comparable and OSA.distance(one, other) == 1)
 
 
 def are_spellings(one: str, other: str, kind: str | None) -> bool:

@@ -71,6 +71,8 @@ class Assigner:
         """Of all that has happened since the last call, only the net effect."""
         for fact, old in self._before.items():
             if (kind := _change_kind(old, fact.state)) and (either := fact.state or old):
+                moved = old and kind == "refined" and old.claim.entities != either.claim.entities
+                kind = "moved" if moved and fact not in self._causes else kind
                 kind = "merged" if fact.iri in self._pending.redirects else kind
                 over = ", ended" if not either.in_force and kind in ("added", "proposed") else ""
                 self._pending.changes.append(
@@ -115,6 +117,4 @@ def _change_kind(old: State | None, new: State | None) -> str | None:
         )
     if old.in_force != new.in_force:
         return "reopened" if new.in_force else "ended"
-    if old.claim.subject.iri != new.claim.subject.iri and old.arrival == new.arrival:
-        return "moved"
     return "refined" if old.claim.value != new.claim.value or old.claim.subject != new.claim.subject else None

@@ -58,8 +58,8 @@ class Linker:
                 yield from (statement.claim({**plain, entity: known.value}) for statement in statements)
 
     def link_all(self, document: str) -> Iterator[tuple[Entity, Link]]:
-        """Telling names go first, so that bare ones can lean on them."""
-        for entity in sorted(self._about, key=lambda entity: _is_bare(entity) and entity.scope != "global"):
+        """Known and telling names go first, so that the others can lean on them."""
+        for entity in sorted(self._about, key=lambda e: (_is_bare(e) and e.scope != "global", not self.possible(e))):
             iri = self._memory.minter.link(self._source, entity)
             link = self._memory.links.get(iri)
             if link is None:

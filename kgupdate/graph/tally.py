@@ -1,6 +1,7 @@
 """Add up a fact's mentions, in document order, to its best value, confidence and periods."""
 
 import math
+import re
 from collections.abc import Collection, Iterable, Sequence
 from datetime import date
 from functools import lru_cache
@@ -22,6 +23,9 @@ _FURTHER_SOURCE_WEIGHT = 0.5
 _COPY_OVERLAP = 0.7
 _GRACE_DAYS = 3
 """Reports just after an ending often still use the old title."""
+
+_BACK_THEN = re.compile(r"\b(?:then[- ]|at the time|the late |former)", re.IGNORECASE)
+_RETURNING = re.compile(r"\b(?:return|again|back|re-?(?:join|elect|appoint|instat|hir))", re.IGNORECASE)
 
 _Position = tuple[str, int, int]
 
@@ -137,7 +141,7 @@ class Tally:
                 credible = item.confidence >= _ENDING_BAR and not item.doubt
                 counts = not over and (credible or _weight(item) >= _weight(self.leading[0]))
             else:
-                counts = not turns or (over and _is_strong(item) and _comes_well_after(item, turns[-1]))
+                counts = not turns or (over and _shows_return(item) and _comes_well_after(item, turns[-1]))
             if counts:
                 turns.append(item)
         return turns
@@ -197,6 +201,14 @@ def _is_copy(one: Evidence, other: Evidence) -> bool:
         return False
     a, b = _word_pairs(one.quote), _word_pairs(other.quote)
     return len(a & b) >= _COPY_OVERLAP * min(len(a), len(b))
+
+
+def _shows_return(item: Evidence) -> bool:
+    """A story about the past gives people the titles that they had then."""
+    quote = item.quote or ""
+    years = re.findall(r"\b(?:1[89]|20)\d\d\b", quote) if item.document_date else []
+    looks_back = bool(years and max(years) < (item.document_date or "")[:4]) or _BACK_THEN.search(quote)
+    return _is_strong(item) and (not looks_back or _RETURNING.search(quote) is not None)
 
 
 def _comes_well_after(item: Evidence, ending: Evidence) -> bool:

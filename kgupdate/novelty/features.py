@@ -22,6 +22,7 @@ from kgupdate.novelty.values import Value
 Features = dict[str, float]
 SPECIALITIES = "two specialities"
 """As physicist and chemist are, or sales director and finance director. They are never merged without review."""
+CORROBORATING = "shared words", "spelling", "same stem", "compound", "broader word", "same tie", "shared names", "cause"
 Similarity = Callable[[Phrase, Phrase], float]
 
 _NAME = r"[A-Z][\w&.'\u2019-]*(?: (?:of |the |al-)?[A-Z][\w&.'\u2019-]*){0,8}"

@@ -18,6 +18,8 @@ SURE = 0.5
 """From here on the statement joins the fact."""
 UNSURE = 0.4
 """From here up to `SURE` it is a fact of its own, but only proposed."""
+_SURE_BY_VECTORS_ALONE = 0.85
+"""A nurse lies near a doctor, and is none."""
 SHIPPED = Path(__file__).with_name("likeness.npz")
 HEAD_WEIGHT = 2
 
@@ -54,7 +56,9 @@ class LikenessModel:
             return None
         weights = self.weights[new.claim.relation.kind]
         chance = 1 / (1 + math.exp(-sum(weights[name] * value for name, value in found.items())))
-        return min(chance, UNSURE) if found.get(features.SPECIALITIES) else chance
+        by_vectors_alone = "similarity" in found and not any(found[name] for name in features.CORROBORATING)
+        needs_review = found.get(features.SPECIALITIES) or (by_vectors_alone and chance < _SURE_BY_VECTORS_ALONE)
+        return min(chance, UNSURE) if needs_review else chance
 
     def _similarity(self, one: Phrase, other: Phrase) -> float:
         return round(float(self._direction(one) @ self._direction(other)), 4)

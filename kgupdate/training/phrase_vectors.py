@@ -37,8 +37,8 @@ def train_phrase_vectors(careers: Sequence[Career], phrases: Iterable[str]) -> t
     optimizer = torch.optim.Adam([{"params": [projection], "lr": 0.003}, {"params": [own, scale], "lr": 0.01}])
     for _ in range(_STEPS):
         directions = functional.normalize(bags @ (functional.dropout(base, 0.2) @ projection + own))
-        strangers = torch.randint(len(wordings), (len(left) // 4,))
-        ones, others = torch.cat([left, left[strangers % len(left)]]), torch.cat([right, strangers])
+        strangers = torch.randint(len(wordings), (len(left),))
+        ones, others = torch.cat([left, left]), torch.cat([right, strangers])
         logits = (directions[ones] * directions[others]).sum(1) * scale[0] + scale[1]
         loss = functional.binary_cross_entropy_with_logits(logits, functional.pad(same, (0, len(strangers))))
         optimizer.zero_grad()

@@ -97,3 +97,37 @@ def test_someone_with_one_name_is_not_asserted_anew_by_each_story(graph):
         ("known", "accepted"),
         ("new", "proposed"),
     ]
+
+
+def biography(document, born, title, **more):
+    return said("John Smith", "dateOfBirth", born, document, **more), said("John Smith", "title", title, document)
+
+
+@pytest.mark.parametrize(
+    ("born", "title", "people"), [("1931", "poet", 1), ("1938", "poet", 1), ("1938", "pilot", 2), ("1985", "poet", 2)]
+)
+def test_namesakes_with_incompatible_facts_are_two(graph, born, title, people):
+    outcomes = add(graph, *biography("d1", "1930", "poet"), *biography("d2", born, title))
+    assert len({outcome.subject for outcome in outcomes}) == people
+
+
+def test_a_name_that_fits_two_namesakes_goes_by_a_shared_fact_or_waits(graph):
+    poet, _, pilot, _ = add(graph, *biography("d1", "1930", "poet"), *biography("d2", "1985", "pilot"))
+    shared, unclear = add(graph, said("John Smith", "title", "pilot", "d3"), said("John Smith", "title", "cook", "d4"))
+    assert (shared.subject, unclear.status) == (pilot.subject, "proposed")
+    graph.retract("d1")
+    assert {(fact.subject, fact.status) for fact in graph.facts("John Smith")} == {(poet.subject, "accepted")}
+
+
+def test_a_misspelt_name_links_through_a_shared_fact_only(graph):
+    [right] = add(graph, said("Willie Walsh", "employeeOf", "Acme"))
+    lines = said("Willie Walshe", "title", "poet", "d2"), said("Willie Welsh", "employeeOf", "Acme", "d3")
+    assert [outcome.subject == right.subject for outcome in add(graph, *lines)] == [False, True]
+
+
+def test_among_a_crowd_of_employees_a_surname_is_no_one_in_particular(graph, monkeypatch):
+    monkeypatch.setattr("kgupdate.graph.memory.CROWD", 2)
+    add(graph, *(said(f"Ada {name}", "employeeOf", "Acme", name) for name in ("Quist", "Lind", "Berg")))
+    again, bare = add(graph, said("Ada Lind", "employeeOf", "Acme", "d2"), said("Berg", "title", "poet", "d3"))
+    assert (again.verdict, bare.status) == ("known", "proposed")
+    assert len(graph.facts("Acme")) == 3

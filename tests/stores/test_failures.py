@@ -94,6 +94,53 @@ def test_a_wrong_answer_names_its_cause(fuseki, answer, message):
         add(KnowledgeGraph(url), POET)
 
 
+def test_a_server_that_dies_midway_keeps_the_finished_batches(jar, tmp_path, monkeypatch):
+    monkeypatch.setattr("kgupdate.graph.writer._BATCH_MENTIONS", 3)
+    lines = [said(f"Ada Quist{n % 4}", "title", "poet", f"d{n}") for n in range(9)]
+    server = Fuseki.as_shipped(jar, tmp_path)
+    with server, pytest.raises(StoreError, match="can't reach"):
+        KnowledgeGraph(server.login_url, retries=0).add(lines, on_batch=lambda *_: server.__exit__())
+    with server, KnowledgeGraph(server.login_url) as resumed, KnowledgeGraph(tmp_path / "clean") as clean:
+        assert len(asserted(resumed)) == 3
+        add(resumed, *lines)
+        add(clean, *lines)
+        assert snapshot(resumed) == snapshot(clean)
+
+
+@pytest.mark.parametrize("committed", [False, True])
+def test_a_write_that_fails_before_or_after_its_commit_is_made_good_by_the_next_run(graph, monkeypatch, committed):
+    update = graph.store.update
+
+    def failing(text):
+        if committed:
+            update(text)
+        raise StoreError("cut off")
+
+    monkeypatch.setattr(graph.store, "update", failing)
+    with pytest.raises(StoreError):
+        add(graph, POET)
+    monkeypatch.undo()
+    assert (verdicts(graph, POET), len(asserted(graph))) == (["known" if committed else "new"], 1)
+
+
+def test_a_batch_costs_the_same_few_requests_whatever_its_size_and_fetches_only_key_mentions(graph, monkeypatch):
+    def news(people, document):
+        facts = ("title", "poet"), ("employeeOf", "Acme"), ("dateOfBirth", "1950"), ("spouse", "Bo Lind")
+        return [said(f"Ada Quist{n}", *fact, f"{document}-{n}") for n in range(people) for fact in facts]
+
+    def requests(lines):
+        sent, query = [], graph.store.query
+        with monkeypatch.context() as patch:
+            patch.setattr(graph.store, "query", lambda text: sent.append(text) or query(text))
+            add(graph, *lines)
+        return sent
+
+    add(graph, *news(30, "first"), *(line for n in range(40) for line in news(1, f"more{n}")))
+    few, many = requests(news(2, "few")), requests(news(30, "many"))
+    assert len(few) == len(many) < 30
+    assert "".join(few).count("/mention/") < 40
+
+
 def test_an_update_that_is_swallowed_is_noticed(empty_fuseki):
     with (
         faulty(empty_fuseki, lambda is_update, _: is_update and (200, {}, b"")) as url,
