@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from kgupdate.knowledge_graph import KnowledgeGraph
     from kgupdate.records import Document, Entity, Mention
     from kgupdate.sources.documents import read_documents
-    from kgupdate.training.jobs import evaluate, train_labels, train_vectors
+    from kgupdate.training.jobs import evaluate, train_labels, train_vectors, train_wikipedia
 
 __version__ = "0.1.0"
 __all__ = [
@@ -24,6 +24,7 @@ __all__ = [
     "read_documents",
     "train_labels",
     "train_vectors",
+    "train_wikipedia",
 ]
 
 # Imported on first use, so that `kgupdate --help` loads nothing heavy.
@@ -37,6 +38,7 @@ _HOMES = {
     "evaluate": "training.jobs",
     "train_labels": "training.jobs",
     "train_vectors": "training.jobs",
+    "train_wikipedia": "training.jobs",
 }
 
 

@@ -190,3 +190,9 @@ def last_day(iso: str) -> str:
     """The last day of the year, month or day that `iso` names."""
     year, month, day = (*map(int, iso.split("-")), 0, 0)[:3]
     return date(year, month or 12, day or monthrange(year, month or 12)[1]).isoformat()
+
+
+def in_words(iso: str) -> str:
+    """As "14 March 2026", as far as it is known."""
+    year, month, day = (*map(int, iso.split("-")), 0, 0)[:3]
+    return " ".join(filter(None, [str(day or ""), _MONTHS[month - 1].title() if month else "", str(year)]))

@@ -27,6 +27,10 @@ class MissingExtraError(KgupdateError):
         )
 
 
+class ClusterError(KgupdateError):
+    """A Dask scheduler can't be reached, or its workers can't do a task."""
+
+
 class NotFoundError(KgupdateError):
     """The store holds no such entity or fact."""
 

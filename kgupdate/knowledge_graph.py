@@ -22,6 +22,7 @@ from kgupdate.records import Document, Reading, Ruling, Source
 from kgupdate.sources.documents import DocumentSources, read_documents, take
 from kgupdate.sources.files import FilePath
 from kgupdate.sources.mentions import MentionSources, read_mentions
+from kgupdate.sources.relations import define_from
 from kgupdate.sources.rulings import RulingSources, read_rulings
 from kgupdate.sources.tracked import Tracked
 from kgupdate.stores import open_store
@@ -30,6 +31,7 @@ from kgupdate.stores.base import QueryResult
 if TYPE_CHECKING:
     from kgupdate.extract.extractor import Extractor
     from kgupdate.graph.validation import Problem
+    from kgupdate.training.job import Files, Trained
 
 _CHECKED_CHARACTERS = 1_000_000
 
@@ -58,12 +60,21 @@ Names = str | Collection[str]
 class KnowledgeGraph:
     """`store` is a folder, or the URL of a SPARQL endpoint. `base` is where a new store mints its IRIs.
 
+    `ontology` is a Turtle file with relations of your own.
     An endpoint also takes `update_url`, `user`, `password`, `token`, `timeout` and `retries`.
     """
 
     def __init__(
-        self, store: FilePath = "kg", *, base: str | None = None, create: bool = True, **connection: Any
+        self,
+        store: FilePath = "kg",
+        *,
+        base: str | None = None,
+        ontology: FilePath | None = None,
+        create: bool = True,
+        **connection: Any,
     ) -> None:
+        self._ontology = ontology
+        define_from(ontology)
         self.store = open_store(store, create=create, **connection)
         self._base = base
 
@@ -197,6 +208,22 @@ class KnowledgeGraph:
     def why(self, fact: str) -> views.Explanation:
         """A fact with its periods and all its evidence."""
         return views.explain(self.store, fact)
+
+    def train_store(
+        self,
+        sources: DocumentSources,
+        out: FilePath,
+        *,
+        extractor: str | None = None,
+        dev: "Files" = (),
+        workers: int = 1,
+        on_progress: Callable[[str], None] = lambda status: None,
+    ) -> "Trained":
+        """Train an extractor on the passages of these documents that hold both ends of one of your triples."""
+        from kgupdate.training.job import Job
+        from kgupdate.training.jobs import train_from_store
+
+        return train_from_store(self.store, sources, Job(out, self._ontology, extractor, dev, on_progress), workers)
 
     def validate(self, on_progress: Callable[[int, int], None] = lambda done, total: None) -> "list[Problem]":
         """What is wrong with kgupdate's records. The user's own triples are not judged."""

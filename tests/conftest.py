@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-from kgupdate import Extractor, KnowledgeGraph
+from kgupdate import Extractor, KnowledgeGraph, ontology
 from tests.fuseki import Fuseki, fuseki_jar
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
@@ -19,6 +19,9 @@ def _own_settings(monkeypatch, tmp_path):
     for name in [name for name in os.environ if name.startswith("KGUPDATE_")]:
         monkeypatch.delenv(name)
     monkeypatch.chdir(tmp_path)
+    yield
+    ontology.target_relations.cache_clear()  # forget the test's own relations
+    ontology._by_iri.cache_clear()
 
 
 @pytest.fixture(scope="session")

@@ -43,8 +43,10 @@ def _configure(
     version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
 ) -> None:
     name, values = context.invoked_subcommand or "", settings.from_file()
-    group = getattr(context.command, "commands", {})[name]
-    context.default_map = {name: dict.fromkeys(group.commands, values) if name == "entity" else values}
+    subcommands = getattr(getattr(context.command, "commands", {})[name], "commands", None)
+    if name == "train":
+        values.pop("extractor", None)  # that setting says which kind of model to run
+    context.default_map = {name: dict.fromkeys(subcommands, values) if subcommands else values}
 
 
 def main() -> None:

@@ -1,18 +1,25 @@
 """The commands that build and score a model: train and evaluate."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from kgupdate.cli.settings import AsJson, Model, Sources, Threshold, Workers, cores
+from kgupdate.cli.settings import AsJson, Kind, Model, Ontology, Sources, Threshold, Workers, cores, with_graph
 from kgupdate.cli.terminal import plural, progress, say, show, show_table, write_json
 from kgupdate.training.defaults import BASE, EPOCHS, LAYERS
 
 if TYPE_CHECKING:
+    from kgupdate.knowledge_graph import KnowledgeGraph
     from kgupdate.training.evaluation import Evaluation, Score
+    from kgupdate.training.job import Trained
 
 Labelled = Annotated[list[str], typer.Argument(metavar="FILE...", help="Labelled documents, as JSON Lines.")]
+
+Out = Annotated[Path, typer.Option(metavar="DIR", help="The model folder to write.")]
+Dev = Annotated[list[str] | None, typer.Option(metavar="FILE", help="Labelled documents, to calibrate confidence on.")]
 
 train = typer.Typer(help="Build a model.", no_args_is_help=True)
 
@@ -20,30 +27,71 @@ train = typer.Typer(help="Build a model.", no_args_is_help=True)
 @train.command()
 def labels(
     files: Labelled,
-    out: Annotated[Path, typer.Option(metavar="DIR", help="The model folder to write.")],
-    dev: Annotated[
-        list[str] | None, typer.Option(metavar="FILE", help="Other labelled documents, to calibrate confidence on.")
-    ] = None,
+    out: Out,
+    dev: Dev = None,
     texts: Annotated[
         list[str] | None, typer.Option(metavar="FILE", help="The articles, for labels that come without their text.")
     ] = None,
-    encoder: Annotated[str, typer.Option(help="A BERT encoder to start from: a Hugging Face name or a folder.")] = BASE,
+    ontology: Ontology = None,
+    extractor: Kind = None,
+    encoder: Annotated[
+        str | None, typer.Option(help=f"A BERT encoder to start from: a Hugging Face name or a folder. Default: {BASE}")
+    ] = None,
     layers: Annotated[int, typer.Option(min=1, help="How many of its layers to keep.")] = LAYERS,
     epochs: Annotated[int, typer.Option(min=1)] = EPOCHS,
+    workers: Workers = None,
 ) -> None:
-    """Train the default extractor on labelled documents. Run it again to resume."""
+    """Train on labelled documents. With --ontology, add its relations to the shipped model."""
     from kgupdate.training.jobs import train_labels
 
+    job = partial(train_labels, files, out, texts=texts or (), encoder=encoder, layers=layers, epochs=epochs)
+    _train(partial(job, ontology=ontology, extractor=extractor or "neural"), out, dev, workers)
+
+
+@train.command()
+def wikipedia(
+    dumps: Annotated[list[str], typer.Argument(metavar="DUMP...", help="MediaWiki XML dumps, compressed or not.")],
+    out: Out,
+    mapping: Annotated[str, typer.Option(metavar="extended|paper", help="From attributes to relations.")] = "extended",
+    ontology: Ontology = None,
+    extractor: Kind = None,
+    dev: Dev = None,
+    passages: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the labelled passages here too.")] = None,
+    scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Label on this Dask cluster.")] = None,
+    workers: Workers = None,
+) -> None:
+    """Train from Wikipedia's infoboxes, without labels. Run it again to resume."""
+    from kgupdate.training.jobs import train_wikipedia
+
+    job = partial(train_wikipedia, dumps, out, mapping=mapping, passages=passages, scheduler=scheduler)
+    _train(partial(job, ontology=ontology, extractor=extractor), out, dev, workers)
+
+
+@train.command()
+@with_graph()
+def store(
+    graph: "KnowledgeGraph",
+    sources: Sources,
+    out: Out,
+    extractor: Kind = None,
+    dev: Dev = None,
+    workers: Workers = None,
+) -> None:
+    """Train on your documents, labelled by the triples in your store."""
+    _train(partial(graph.train_store, sources, out, extractor=extractor), out, dev, workers)
+
+
+def _train(job: "Callable[..., Trained]", out: Path, dev: list[str] | None, workers: int | None) -> None:
     with progress() as tell:
-
-        def on_step(done: int, total: int, loss: float) -> None:
-            tell(f"Step {done:,} of {total:,}, loss {loss:.3f}", done, total)
-
-        manifest = train_labels(
-            files, out, dev=dev or (), texts=texts or (), encoder=encoder, layers=layers, epochs=epochs, on_step=on_step
-        )
-    show(f"Wrote the model {manifest.version} to {out}. Use it with --model.")
-    if not dev:
+        trained = job(dev=dev or (), workers=cores(workers), on_progress=tell)
+    counts = trained.counts
+    if counts["articles"]:
+        found = f"{plural(counts['articles'], 'article')}, {plural(counts['redirects'], 'redirect')}"
+        skipped = f", and skipped {plural(counts['broken'], 'page')} that broke the parser" if counts["broken"] else ""
+        show(f"Read {found} and {plural(counts['facts'], 'infobox fact')}{skipped}.")
+    show(f"Learnt from {plural(counts['passages'], 'passage')}.")
+    show(f"Wrote the model {trained.manifest.version} to {out}. Use it with --model.")
+    if not trained.calibrated:
         say("note: without --dev its confidence is not calibrated", style="yellow")
 
 
@@ -71,6 +119,8 @@ def evaluate(
     ] = None,
     as_json: AsJson = False,
     model: Model = None,
+    extractor: Kind = None,
+    ontology: Ontology = None,
     threshold: Threshold = None,
     workers: Workers = None,
 ) -> None:
@@ -81,7 +131,7 @@ def evaluate(
     with progress() as tell:
         evaluation = jobs.evaluate(
             files,
-            Extractor(model=model, threshold=threshold),
+            Extractor(model=model, extractor=extractor, ontology=ontology, threshold=threshold),
             find_entities=find_entities,
             plot=plot,
             workers=cores(workers),

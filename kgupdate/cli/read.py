@@ -8,7 +8,21 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from kgupdate.cli import reports
-from kgupdate.cli.settings import AsJson, Model, Novelty, Sources, Threshold, Track, Vectors, Workers, cores, with_graph
+from kgupdate.cli.settings import (
+    Aliases,
+    AsJson,
+    Kind,
+    Model,
+    Novelty,
+    Ontology,
+    Sources,
+    Threshold,
+    Track,
+    Vectors,
+    Workers,
+    cores,
+    with_graph,
+)
 from kgupdate.cli.terminal import plural, progress, say, show, write_json
 
 if TYPE_CHECKING:
@@ -21,8 +35,10 @@ def run(
     graph: "KnowledgeGraph",
     sources: Sources,
     track: Track = None,
+    aliases: Aliases = None,
     as_json: AsJson = False,
     model: Model = None,
+    extractor: Kind = None,
     threshold: Threshold = None,
     workers: Workers = None,
     novelty: Novelty = "default",
@@ -31,13 +47,20 @@ def run(
     """Read documents, and put the facts that are new into the store."""
     from kgupdate.extract.extractor import Extractor
 
-    extractor = Extractor(model=model, track=track, threshold=threshold)
-    job = partial(graph.run, sources, extractor=extractor, workers=cores(workers), novelty=novelty, vectors=vectors)
+    reader = Extractor(model=model, extractor=extractor, track=track, aliases=aliases, threshold=threshold)
+    job = partial(graph.run, sources, extractor=reader, workers=cores(workers), novelty=novelty, vectors=vectors)
     _record(graph, job, as_json)
 
 
 def extract(
-    sources: Sources, track: Track = None, model: Model = None, threshold: Threshold = None, workers: Workers = None
+    sources: Sources,
+    track: Track = None,
+    aliases: Aliases = None,
+    model: Model = None,
+    extractor: Kind = None,
+    ontology: Ontology = None,
+    threshold: Threshold = None,
+    workers: Workers = None,
 ) -> None:
     """Print the facts in documents as JSON lines, without a store."""
     from kgupdate.errors import ErrorLog
@@ -46,9 +69,12 @@ def extract(
     from kgupdate.sources.documents import read_documents
     from kgupdate.sources.mentions import mention_line
 
-    extractor, errors = Extractor(model=model, track=track, threshold=threshold), ErrorLog()
+    reader = Extractor(
+        model=model, extractor=extractor, ontology=ontology, track=track, aliases=aliases, threshold=threshold
+    )
+    errors = ErrorLog()
     with progress(live=not sys.stdout.isatty()) as tell:
-        for count, reading in enumerate(read_all(extractor, read_documents(sources, errors.report), cores(workers)), 1):
+        for count, reading in enumerate(read_all(reader, read_documents(sources, errors.report), cores(workers)), 1):
             write_json(map(mention_line, reading.mentions))
             tell(f"Read {plural(count, 'document')}")
     if errors.skipped:

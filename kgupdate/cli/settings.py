@@ -13,8 +13,8 @@ import typer
 from kgupdate.errors import InputError
 
 _FILE = Path("kgupdate.toml")
-_NAMES = """base model novelty password retries reviewer store threshold timeout token track update_url user vectors
-    workers""".split()
+_NAMES = """aliases base extractor model novelty ontology password retries reviewer store threshold timeout token track
+    update_url user vectors workers""".split()
 _SECRETS = ("password", "token")
 """These have no flag, since other users of a machine can read command lines."""
 
@@ -35,10 +35,14 @@ Novelty = Annotated[
 ]
 Vectors = Annotated[str | None, _option("vectors", "Word vectors for --novelty wmd.", metavar="FILE")]
 Reviewer = Annotated[str | None, _option("reviewer", "Who decides. It is never published.", metavar="NAME")]
+Ontology = Annotated[str | None, _option("ontology", "A Turtle file with relations of your own.", metavar="FILE")]
+Aliases = Annotated[str | None, _option("aliases", "More names for the tracked entities.", metavar="FILE")]
+Kind = Annotated[str | None, _option("extractor", "linear is the published method.", metavar="neural|linear")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON lines.")]
 
 _STORE_OPTIONS: dict[str, tuple[Any, Any]] = {
     "store": (Annotated[str, _option("store", "A folder, or a SPARQL endpoint.", metavar="DIR|URL")], "kg"),
+    "ontology": (Ontology, None),
     "update_url": (Annotated[str | None, _option("update_url", "Where the endpoint takes updates.")], None),
     "user": (Annotated[str | None, _option("user", "The endpoint's user. Set KGUPDATE_PASSWORD too.")], None),
     "timeout": (Annotated[float, _option("timeout", "Seconds to wait for the endpoint.", min=0.001)], 120),

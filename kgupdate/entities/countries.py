@@ -42,6 +42,16 @@ def country_named(name: str) -> str | None:
     return by_name.get(words) or by_name.get(tuple(map(singular, words)))
 
 
+def names_of_country(name: str) -> tuple[str, ...]:
+    """All its names and adjectives. None for a place that is no country."""
+    country = country_named(name)
+    return (
+        tuple(form for row in table("countries.tsv") if row[0] == country for form in "|".join(row[:2]).split("|"))
+        if country
+        else ()
+    )
+
+
 def country_around(place: str) -> str | None:
     """The country that a well-known region or city lies in."""
     return _tables().by_region.get(fold(place))

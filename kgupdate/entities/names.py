@@ -34,7 +34,8 @@ _GENERIC = frozenset(
         transportation energy agriculture environment trade commerce security intelligence public electoral
         election party democratic democrat republican liberal conservative labour labor green socialist social
         communist christian people libertarian progressive tory new union university college school hospital
-        church football association federation team league sheriff general attorney judiciary""".split(),
+        church football association federation team league sheriff general attorney judiciary
+        airport museum stadium library station prison embassy""".split(),
     )
 )
 # Words that a second mention leaves out: "Labour" for "Labour Party". "Sony" is not "Sony Pictures".

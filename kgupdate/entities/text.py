@@ -18,6 +18,11 @@ def fold(text: str) -> tuple[str, ...]:
     return tuple(re.findall(r"[^\W_]+", _INSIDE_ABBREVIATION.sub("", _POSSESSIVE.sub("", plain)))) or (plain,)
 
 
+def lower_words(text: str) -> list[str]:
+    """The words that word vectors are trained on."""
+    return re.findall(r"\w+", text.lower())
+
+
 def singular(word: str) -> str:
     return word[:-1] if len(word) > 3 and word.endswith("s") and not word.endswith("ss") else word
 

@@ -36,7 +36,7 @@ def decode_window(window: Window, words: Words, named: Sequence[Named], model: M
         places.setdefault(entity, []).append(span)
     subjects = {entity: Subject(entity.type or "organization", spans) for entity, spans in places.items()}
     sentence_numbers = np.array([words.sentence_number(word) for word in window.positions.tolist()])
-    relations = [target_relations().get(name) for name in model.manifest.relations]
+    relations = [target_relations().get(name) for name in (*model.manifest.relations, *model.manifest.added)]
 
     entities = list(subjects)
     for first in range(0, len(entities), _SUBJECTS_AT_ONCE):

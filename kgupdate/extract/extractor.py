@@ -1,56 +1,84 @@
-"""The default extractor: a document in, its mentions out."""
+"""The extractor: a document in, its mentions out."""
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from itertools import islice
-from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from kgupdate.dates import resolve
 from kgupdate.entities.countries import country_of_story
 from kgupdate.entities.finder import NameFinder, NameSpan
-from kgupdate.extract.decode import Candidate, decode_window
-from kgupdate.extract.manifest import Manifest
-from kgupdate.extract.model import Model
-from kgupdate.extract.naming import Named, name_entities
-from kgupdate.extract.reconcile import reconcile
-from kgupdate.extract.windows import Tagged, read_windows
+from kgupdate.errors import InputError, MissingExtraError, ModelError
+from kgupdate.extract.decode import Candidate
+from kgupdate.extract.manifest import EXTRACTORS, ONTOLOGY, Manifest
+from kgupdate.extract.neural import NeuralReader
 from kgupdate.extract.words import Words
 from kgupdate.records import Document, Entity, Mention, Reading, Source, digest
 from kgupdate.resources import DEFAULT_MODEL
-from kgupdate.sources.tracked import Tracked, read_tracked
+from kgupdate.sources.files import FilePath
+from kgupdate.sources.relations import define_from
+from kgupdate.sources.tracked import Tracked, read_tracked, with_aliases
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc
 
-_WINDOWS_AT_ONCE = 200
-"""About 25,000 words. Their vectors are held until the names in them are settled."""
+    from kgupdate.extract.linear.reader import LinearReader
+
 _QUOTE_MARGIN = 400
 
 
 class Extractor:
     """Finds facts in text. It needs no store.
 
-    `track` limits the subjects to the given entities, or to those in a file. `threshold` is the least
-    confidence reported; the default is the one with the best F1.
+    `track` limits the subjects to the given entities, or to those in a file, and `aliases` is a file with more
+    names for them. `threshold` is the least confidence reported; the default is the one with the best F1.
+    `extractor`, if given, must be the kind that the `model` is: "neural" or "linear". A model brings the
+    definitions of its own relations; those of an `ontology` file come before them.
     """
 
     def __init__(
-        self, *, model: str | PathLike[str] | None = None, track: Tracked | None = None, threshold: float | None = None
+        self,
+        *,
+        model: FilePath | None = None,
+        extractor: str | None = None,
+        ontology: FilePath | None = None,
+        track: Tracked | None = None,
+        aliases: FilePath | None = None,
+        threshold: float | None = None,
     ) -> None:
+        define_from(ontology)
         self.folder = Path(model) if model else DEFAULT_MODEL
         self.manifest = Manifest.read(self.folder)
+        if extractor and checked_kind(extractor) != self.manifest.extractor:
+            raise ModelError(
+                f"{self.folder} holds a {self.manifest.extractor} model, and no {extractor} one"
+                if model
+                else "no linear model is shipped; make one with `kgupdate train wikipedia`, and give it to --model"
+            )
+        if aliases and track is None:
+            raise InputError("--aliases adds names to the entities of --track, so give that too")
         self.threshold = self.manifest.threshold if threshold is None else threshold
-        self.tracked = None if track is None else read_tracked(track)
+        self.tracked = None if track is None else with_aliases(read_tracked(track), aliases)
+        self._define_relations()
 
     def __getstate__(self) -> dict[str, Any]:
         """Each worker process loads the model for itself."""
-        return {name: value for name, value in vars(self).items() if name not in ("_model", "_tracked_names")}
+        return {name: value for name, value in vars(self).items() if name not in ("_reader", "_tracked_names")}
+
+    def _define_relations(self) -> None:
+        if (self.folder / ONTOLOGY).exists():
+            define_from(self.folder / ONTOLOGY, replace=False)
 
     @cached_property
-    def _model(self) -> Model:
-        return Model(self.folder)
+    def _reader(self) -> "NeuralReader | LinearReader":
+        self._define_relations()
+        if self.manifest.extractor == "neural":
+            return NeuralReader(self.folder)
+        try:
+            from kgupdate.extract.linear.reader import LinearReader
+        except ModuleNotFoundError as error:
+            raise MissingExtraError("linear", error.name) from None
+        return LinearReader(self.folder)
 
     @cached_property
     def _tracked_names(self) -> NameFinder:
@@ -90,20 +118,10 @@ class Extractor:
         return None if self.tracked is None else self._tracked_names.find(document.content)
 
     def _mentions(self, words: Words, source: Source, given: list[NameSpan] | None) -> Iterator[Mention]:
-        for candidate in reconcile(self._candidates(words, given or []), words):
-            confidence = self.manifest.confidence(candidate.score)
+        for candidate in self._reader.candidates(words, given):
+            confidence = self.manifest.confidence(candidate.score, candidate.relation.name)
             if confidence >= self.threshold and (given is None or candidate.subject.scope != "found"):
                 yield self._mention(candidate, confidence, words, source)
-
-    def _candidates(self, words: Words, given: list[NameSpan]) -> Iterator[Candidate]:
-        windows = read_windows(words, self._model)
-        earlier: list[Tagged] = []
-        while section := list(islice(windows, _WINDOWS_AT_ONCE)):
-            tagged = [name for window in section for name in window.names]
-            named: list[Named] = name_entities(words, given, [*earlier, *tagged])
-            for window in section:
-                yield from decode_window(window, words, named, self._model)
-            earlier = tagged
 
     def _mention(self, candidate: Candidate, confidence: float, words: Words, source: Source) -> Mention:
         start, end = words.offsets(candidate.span)
@@ -128,6 +146,12 @@ class Extractor:
             sentence_start=quote_start,
             model=self.manifest.version,
         )
+
+
+def checked_kind(extractor: str) -> str:
+    if extractor.lower() not in EXTRACTORS:
+        raise InputError(f"the extractor must be 'neural' or 'linear', not {extractor!r}")
+    return extractor.lower()
 
 
 def _describe(entities: Iterable[Entity] | None) -> str | None:

@@ -2,15 +2,17 @@
 
 import json
 import math
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Self
 
 from kgupdate.errors import ModelError
 
-FORMAT_VERSION = 1
-MANIFEST, TOKENIZER = "model.json", "tokenizer.json"
-GATE, ENCODER, HEAD = "gate.onnx", "encoder.onnx", "head.onnx"
+FORMAT_VERSION = 2
+"""Format 1 lacks `extractor` and `added`, and their defaults say what it meant."""
+MANIFEST, ONTOLOGY, TOKENIZER = "model.json", "ontology.ttl", "tokenizer.json"
+GATE, ENCODER, HEAD, ADDED_HEAD = "gate.onnx", "encoder.onnx", "head.onnx", "added-head.onnx"
+EXTRACTORS = ("neural", "linear")
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,16 +21,19 @@ class Manifest:
     """Names the weights. Every mention records it."""
     base: str
     relations: list[str]
-    """In the order of the head's outputs."""
+    """In the order of the model's outputs."""
     threshold: float = 0.5
     slope: float = 1.0
     intercept: float = 0.0
+    extractor: str = "neural"
+    added: dict[str, tuple[float, float]] = field(default_factory=dict)
+    """The relations of a second head, in its order, each with a slope and an intercept of its own."""
 
     @classmethod
     def read(cls, folder: Path) -> Self:
         try:
             fields = json.loads((folder / MANIFEST).read_bytes())
-            if (version := fields.pop("format")) != FORMAT_VERSION:
+            if (version := fields.pop("format")) > FORMAT_VERSION:
                 raise ModelError(f"{folder}: the model has format {version}, and needs a later kgupdate")
             return cls(**fields)
         except OSError as error:
@@ -39,9 +44,10 @@ class Manifest:
     def write(self, folder: Path) -> None:
         (folder / MANIFEST).write_text(json.dumps({"format": FORMAT_VERSION, **asdict(self)}, indent=2) + "\n")
 
-    def confidence(self, score: float) -> float:
+    def confidence(self, score: float, relation: str | None = None) -> float:
         """The share of facts with this raw score that are right (Platt scaling)."""
-        return round(1 / (1 + math.exp(-self.slope * logit(score) - self.intercept)), 3)
+        slope, intercept = self.added.get(relation or "", (self.slope, self.intercept))
+        return round(1 / (1 + math.exp(-slope * logit(score) - intercept)), 3)
 
 
 def logit(probability: float) -> float:

@@ -1,4 +1,4 @@
-"""A trained model's folder: three ONNX graphs, a tokenizer and a manifest."""
+"""A trained model's folder: three or four ONNX graphs, a tokenizer and a manifest."""
 
 from pathlib import Path
 
@@ -7,7 +7,7 @@ import onnxruntime
 
 from kgupdate.errors import ModelError
 from kgupdate.extract.features import EncoderInput, Floats, GateInput, HeadInput, Vocabulary, batch_of_one
-from kgupdate.extract.manifest import ENCODER, GATE, HEAD, TOKENIZER, Manifest
+from kgupdate.extract.manifest import ADDED_HEAD, ENCODER, GATE, HEAD, TOKENIZER, Manifest
 
 
 class Model:
@@ -16,6 +16,7 @@ class Model:
         try:
             self.vocabulary = Vocabulary(folder / TOKENIZER)
             self._gate, self._encoder, self._head = (_session(folder / name) for name in (GATE, ENCODER, HEAD))
+            self._added_head = _session(folder / ADDED_HEAD) if self.manifest.added else None
         except Exception as error:  # neither library has a base class for its errors
             raise ModelError(f"{folder}: the model is damaged: {error}") from error
 
@@ -34,8 +35,14 @@ class Model:
         return vectors[0], tags[0]
 
     def relate(self, vectors: Floats, subjects: HeadInput) -> Floats:
-        """Probabilities by subject, word and output."""
-        [logits] = self._head.run(None, {"words": vectors, **subjects._asdict()})
+        """Probabilities by subject, word and output: inside for each relation, begin for each, then ended."""
+        inputs = {"words": vectors, **subjects._asdict()}
+        [logits] = self._head.run(None, inputs)
+        if self._added_head:
+            [added] = self._added_head.run(None, inputs)
+            own, more = len(self.manifest.relations), len(self.manifest.added)
+            parts = logits[..., :own], added[..., :more], logits[..., own:-1], added[..., more:-1], logits[..., -1:]
+            logits = np.concatenate(parts, axis=-1)
         return _sigmoid(logits)
 
 

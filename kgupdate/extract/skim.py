@@ -15,6 +15,8 @@ _WORDS_AT_ONCE = 20_000
 
 def worth_reading(words: Words, model: Model) -> NDArray[np.bool_]:
     """For each word, whether its sentence may state a fact, or tells whom such a sentence is about."""
+    if model.manifest.added:  # the gate knows the built-in relations alone
+        return np.ones(len(words), dtype=np.bool_)
     scores = _scores(words, model)
     value, distant, name = np.maximum.reduceat(scores, words.sentence_starts).T
     wanted: NDArray[np.bool_] = value > _BAR

@@ -45,7 +45,7 @@ def read_windows(words: Words, model: Model) -> Iterator[Window]:
             continue
         context = wanted_in(*_context(words, totals, span, last_named.get(True) or last_named.get(False)))
         vectors, scores = model.encode(model.vocabulary.encode([words.forms[word] for word in context + own]))
-        names = list(_tagged(scores[len(context) :], own))
+        names = list(tagged_names(scores[len(context) :], own))
         last_named |= {name.type == "person": name.span for name in names}
         yield Window(np.array(context + own), vectors, names)
 
@@ -75,7 +75,7 @@ def _context(words: Words, totals: Integers, own: Span, name: Span | None) -> li
     return [Span(start, min(named.end, end, before.start)), before]
 
 
-def _tagged(scores: Floats, positions: list[int]) -> Iterator[Tagged]:
+def tagged_names(scores: Floats, positions: list[int]) -> Iterator[Tagged]:
     weights = np.exp(scores - scores.max(axis=1, keepdims=True))
     begins, insides = weights[:, 1::2], weights[:, 2::2]
     in_name = (begins + insides).sum(axis=1) > weights[:, 0]

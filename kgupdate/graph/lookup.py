@@ -2,17 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import islice
 from typing import Any, cast
 
 from pyoxigraph import Literal, NamedNode
 
-from kgupdate.errors import StoreError
+from kgupdate.errors import InputError, StoreError
 from kgupdate.graph.model import Action, Certainty, Decision, Head, KnownDocument, Move, State, Status
 from kgupdate.graph.vocabulary import FORMAT_VERSION, KG, PROV, PUBLISHED, RDF, XSD
 from kgupdate.novelty.claims import Claim
 from kgupdate.novelty.values import Value
-from kgupdate.ontology import Relation, local_name, relation_named
+from kgupdate.ontology import Relation, define, read_relations, relation_at
 from kgupdate.records import Source
 from kgupdate.stores.base import Row, Store
 from kgupdate.stores.sparql import Fragment, PlainQuad, Term, fill, terms
@@ -74,9 +75,17 @@ def read_head(store: Store) -> Head | None:
         return None
     if (version := max(int(row["format"].value) for row in rows)) > FORMAT_VERSION:
         raise StoreError(f"the store {store.location} has format {version}, and needs a later kgupdate")
-    if len(rows) > 1 or "revision" not in rows[0]:
+    if len({(row.get("revision"), row.get("base"), row.get("arrivals")) for row in rows}) > 1 or "base" not in rows[0]:
         raise StoreError(f"the record of the store {store.location} is damaged: it must have exactly one revision")
-    return Head(rows[0]["base"].value, int(rows[0]["revision"].value), int(rows[0]["arrivals"].value))
+    definitions = frozenset(row["definition"].value for row in rows if "definition" in row)
+    for stored in (relation for definition in sorted(definitions) for relation in _relations_in(definition)):
+        [known] = define([stored], replace=False)
+        if (known.kind, known.inverse) != (stored.kind, stored.inverse):
+            raise InputError(f"{store.location} holds {stored.name} with another range or inverse; give it a new IRI")
+    return Head(rows[0]["base"].value, int(rows[0]["revision"].value), int(rows[0]["arrivals"].value), definitions)
+
+
+_relations_in = lru_cache(maxsize=1_000)(read_relations)
 
 
 def _stored(store: Store, iris: Iterable[str]) -> Iterator[Any]:
@@ -109,8 +118,7 @@ def facts_by_slot(store: Store, entities: Iterable[str], limit: int) -> dict[tup
     """The facts that each entity has of each relation, at either end. None where they are more than `limit`."""
     rows = select_for(store, "facts-about", "entities", nodes(entities), limit=Literal(limit))
     return {
-        (row["entity"].value, relation_named(local_name(row["relation"].value))): row["facts"].value.split() or None
-        for row in rows
+        (row["entity"].value, relation_at(row["relation"].value)): row["facts"].value.split() or None for row in rows
     }
 
 
@@ -176,7 +184,7 @@ def state_of(record: Record) -> State:
     qualifier = record.term(KG.qualifier)
     claim = Claim(
         Value(record[KG.subjectLabel], record[RDF.subject]),
-        relation_named(local_name(record[RDF.predicate])),
+        relation_at(record[RDF.predicate]),
         value_of(record.term(RDF.object), record[KG.valueLabel]),
         None if qualifier is None else value_of(qualifier, record.get(KG.qualifierLabel)),
     )

@@ -18,7 +18,7 @@ from kgupdate.graph.vocabulary import DCT, KG, PROV
 from kgupdate.novelty.claims import Claim
 from kgupdate.novelty.phrases import as_value
 from kgupdate.novelty.values import Value
-from kgupdate.ontology import Relation, local_name, relation_named
+from kgupdate.ontology import Relation, relation_at
 from kgupdate.stores.base import Store
 from kgupdate.stores.sparql import fill
 
@@ -252,7 +252,7 @@ class Memory:
             document_date=document_date,
             arrival=int(mention[KG.arrival]),
             subject=self.links[mention[KG.subjectLink]],
-            relation=relation_named(local_name(mention[KG.relation])),
+            relation=relation_at(mention[KG.relation]),
             value=value or plain_value(written, mention.get(KG.date)),
             qualifier=qualifier or (Value(written_qualifier) if written_qualifier else None),
             written=written,

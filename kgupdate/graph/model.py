@@ -20,6 +20,8 @@ class Head(NamedTuple):
     base: str
     revision: int = 0
     arrivals: int = 0
+    definitions: frozenset[str] = frozenset()
+    """Of the user's own relations, so that the store can be read without their file."""
 
 
 @dataclass(slots=True, eq=False)

@@ -27,6 +27,7 @@ from kgupdate.graph.vocabulary import (
     url_term,
 )
 from kgupdate.novelty.values import Value
+from kgupdate.ontology import Relation, relation_named
 from kgupdate.records import ENTITY_TYPES, Mention
 from kgupdate.stores.sparql import PlainQuad
 
@@ -64,9 +65,11 @@ def asserted(fact: str, state: State | None) -> Iterator[PlainQuad]:
     """The plain triple, in both directions where the relation has an inverse."""
     if state and state.asserted:
         subject, relation, value, _ = state.claim
-        yield from _record(subject.iri or "", NamedNode(fact), (KG[relation.name], _term(value)))
+        yield from _record(subject.iri or "", NamedNode(fact), (NamedNode(relation.iri), _term(value)))
         if relation.inverse and value.iri:
-            yield from _record(value.iri, NamedNode(fact), (KG[relation.inverse], _term(subject)))
+            yield from _record(
+                value.iri, NamedNode(fact), (NamedNode(relation_named(relation.inverse).iri), _term(subject))
+            )
 
 
 def fact(known: Fact) -> Iterator[PlainQuad]:
@@ -79,7 +82,7 @@ def fact(known: Fact) -> Iterator[PlainQuad]:
         graph,
         (RDF.type, KG.Fact),
         (RDF.subject, _term(claim.subject)),
-        (RDF.predicate, KG[claim.relation.name]),
+        (RDF.predicate, NamedNode(claim.relation.iri)),
         (RDF.object, _term(claim.value)),
         (KG.subjectLabel, claim.subject.text),
         (KG.valueLabel, claim.value.text),
@@ -132,7 +135,7 @@ def mention(evidence: Evidence, said: Mention, run: str, published: bool) -> Ite
         iri,
         graph,
         (RDF.type, KG.Mention),
-        (KG.relation, KG[said.relation]),
+        (KG.relation, NamedNode(evidence.relation.iri)),
         (KG.subjectLink, link(evidence.subject)),
         (KG.valueLink, link(evidence.value)),
         (KG.qualifierLink, link(evidence.qualifier)),
@@ -246,6 +249,10 @@ def decision(made: Decision) -> Iterator[PlainQuad]:
             (KG.formerCertainty, move.certainty),
             *((KG.formerCandidate, NamedNode(candidate)) for candidate in move.candidates),
         )
+
+
+def definition(relation: Relation) -> Iterator[PlainQuad]:
+    return _record(relation.iri, INTERNAL, (KG.definition, relation.definition))
 
 
 def run(iri: str, agent: str, agent_name: str, started: str) -> Iterator[PlainQuad]:

@@ -8,7 +8,9 @@ from kgupdate.graph import lookup, quads
 from kgupdate.graph.batch import Batch
 from kgupdate.graph.model import Evidence, KnownDocument, KnownEntity, State
 from kgupdate.graph.vocabulary import KG, PUBLISHED, records_graph
-from kgupdate.stores.sparql import PlainQuad, fill, quad_blocks
+from kgupdate.stores.sparql import Fragment, PlainQuad, fill, quad_blocks
+
+_REFERRERS_AT_ONCE = 2_000
 
 
 class TakenIrisError(Exception):
@@ -54,7 +56,7 @@ class Transaction:
             return subject not in erased and not (subject in reassigned and quad.predicate in quads.ASSIGNMENT)
 
         wanted = [*self._refiled(filter(is_kept, stored - pending.struck)), *self._added(run), *bookkeeping]
-        if unused := self._unused(wanted, touched):
+        if unused := self._unused(stored, wanted, touched):
             for iri in unused:
                 self._set_published(iri, False)
             wanted = self._refiled(wanted)
@@ -120,13 +122,22 @@ class Transaction:
 
         return list(map(refiled, wanted))
 
-    def _unused(self, wanted: list[PlainQuad], touched: set[str]) -> set[str]:
+    def _unused(self, stored: set[PlainQuad], wanted: list[PlainQuad], touched: set[str]) -> set[str]:
         """The entities and documents that no published record will refer to."""
         candidates = set(lookup.nodes(self._maybe_unused))
         if candidates:
             candidates.difference_update(quad.object for quad in wanted if quad.graph_name == PUBLISHED)
-        rows = lookup.select_for(self._memory.store, "published-referrers", "objects", candidates)
-        return {node.value for node in candidates - {row["o"] for row in rows if row["s"].value not in touched}}
+        # A country may have a million referrers, and one is enough. Only so many can be records that are changing.
+        limit = _REFERRERS_AT_ONCE + sum(quad.object in candidates for quad in stored) if candidates else 0
+        while candidates:
+            rows = lookup.select_for(
+                self._memory.store, "published-referrers", "objects", candidates, limit=Fragment(limit)
+            )
+            used = {row["o"] for row in rows if row["s"].value not in touched}
+            candidates -= used
+            if len(rows) < limit or not used:
+                break
+        return {node.value for node in candidates}
 
     def _added(self, run: str) -> Iterator[PlainQuad]:
         pending = self._pending

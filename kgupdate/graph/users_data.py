@@ -2,8 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from functools import cache, cached_property
+from collections.abc import Collection, Iterable, Sequence
+from functools import cached_property
+from itertools import product
 from typing import Any, NamedTuple
 
 from pyoxigraph import Literal, NamedNode
@@ -16,8 +17,7 @@ from kgupdate.graph.model import KnownEntity
 from kgupdate.graph.vocabulary import FOAF, INTERNAL, KG, OWL, PUBLISHED, RDF, RDFS, SCHEMA, SKOS, UNPUBLISHED, XSD
 from kgupdate.novelty.claims import Claim
 from kgupdate.novelty.values import Value
-from kgupdate.ontology import Relation, target_relations
-from kgupdate.resources import table
+from kgupdate.ontology import Relation, kind_of_class, local_name, target_relations
 from kgupdate.stores.base import Row, Store
 from kgupdate.stores.sparql import Fragment, Term, terms
 
@@ -41,11 +41,6 @@ class Triple(NamedTuple):
     """One of our graphs, or None if the triple is the user's."""
 
 
-@cache
-def _kind_of_class() -> dict[str, str]:
-    return {name: kind for kind, names in table("classes.tsv") for name in names.split("|")}
-
-
 def spellings(name: str, kind: str | None) -> list[str]:
     """The labels under which a store may hold a name. Asking for each uses the index, where a scan would not."""
     found = [name, name.title()] if (name.isupper() and " " in name) or name.islower() else [name]
@@ -59,10 +54,13 @@ class UsersData:
     def __init__(self, store: Store, minter: Minter) -> None:
         self._store, self._facts = store, f"{minter.base}fact/"
 
-    def labelled(self, labels: Iterable[str]) -> list[tuple[str, str]]:
+    def labelled(self, labels: Collection[str]) -> list[tuple[str, str]]:
         """Each label, with the IRI of something of the user's that bears it."""
-        literals = (Literal(label, language=language) for label in labels for language in _LANGUAGES)
-        triples = self._triples("triples-with-value", "values", literals, _LABELS)
+        if not labels:
+            return []
+        tagged = (Literal(label, language=language) for label in labels for language in _LANGUAGES if language)
+        triples = self._triples("triples-with-value", "values", tagged, _LABELS)
+        triples += self._triples("triples-with", "pairs", product(self._labels_in_use, map(Literal, labels)))
         return sorted({(triple.value.value, triple.subject) for triple in triples if triple.graph is None})
 
     def describe(self, iris: Iterable[str]) -> dict[str, KnownEntity]:
@@ -75,15 +73,16 @@ class UsersData:
 
     def claims(self, entities: Iterable[str], end: str = "?s") -> list[Claim]:
         """The user's triples that have one of these as subject, or with `end` "?o" as object."""
+        return self._claims(nodes(entities), end)
+
+    def claims_of(self, relations: Collection[Relation]) -> list[Claim]:
+        """All of them, in these relations and in those that the user declares equal or narrower."""
+        return self._claims([term for term, relation in self._relations.items() if relation in relations], "?p")
+
+    def _claims(self, items: list[NamedNode], part: str) -> list[Claim]:
         predicates, ours = terms(self._relations, ", "), Literal(self._facts)
         rows = select_for(
-            self._store,
-            "users-claims",
-            "entities",
-            nodes(entities),
-            end=Fragment(end),
-            predicates=predicates,
-            facts=ours,
+            self._store, "users-claims", "terms", items, part=Fragment(part), predicates=predicates, facts=ours
         )
         triples = sorted((Triple(row["s"].value, row["p"], row["o"], None) for row in rows if _is_plain(row)), key=str)
         ends = {t.subject for t in triples} | {t.value.value for t in triples if isinstance(t.value, NamedNode)}
@@ -100,12 +99,18 @@ class UsersData:
         return claims
 
     @cached_property
+    def _labels_in_use(self) -> list[NamedNode]:
+        return [row["p"] for row in select_for(self._store, "predicates-in-use", "predicates", _LABELS)]
+
+    @cached_property
     def _relations(self) -> dict[NamedNode, Relation]:
         """Our properties, and those that the user declares equal to them or narrower."""
-        relations = {KG[name]: relation for name, relation in target_relations().items()}
+        relations = {NamedNode(relation.iri): relation for relation in target_relations().values()}
         newest = dict(relations)
         while newest:
-            links = self._triples("triples-with-value", "values", newest, [RDFS.subPropertyOf, OWL.equivalentProperty])
+            links = self._triples(
+                "triples-with", "pairs", product([RDFS.subPropertyOf, OWL.equivalentProperty], newest)
+            )
             found = {NamedNode(link.subject): relations[link.value] for link in links}
             for link in self._triples("triples-of", "subjects", newest, [OWL.equivalentProperty]):
                 if isinstance(link.value, NamedNode):
@@ -115,7 +120,7 @@ class UsersData:
         return relations
 
     def _triples(
-        self, query: str, placeholder: str, items: Iterable[Term], predicates: Sequence[NamedNode]
+        self, query: str, placeholder: str, items: Iterable[Term], predicates: Sequence[NamedNode] = ()
     ) -> list[Triple]:
         ours, theirs, in_default = set(), set(), set()
         for row in select_for(self._store, query, placeholder, items, predicates=terms(predicates, ", ")):
@@ -140,13 +145,13 @@ def _entity(iri: str, triples: list[Triple]) -> KnownEntity:
     labels = [t for t in triples if t.predicate in _LABELS and getattr(t.value, "language", "") in _LANGUAGES]
     labels.sort(key=lambda t: (_LABELS.index(t.predicate), _LANGUAGES.index(t.value.language), t.value.value))
     classes = [t for t in triples if t.predicate in (RDF.type, _INSTANCE_OF, KG.formerType)]
-    kinds = {_kind_of_class().get(re.split("[#/:]", t.value.value)[-1].lower()) for t in classes}
+    kinds = {kind_of_class().get(local_name(t.value.value).lower()) for t in classes}
     fallback = NOT_A_PERSON if any(t.predicate == _INSTANCE_OF for t in classes) else None
     ours = sorted((t.predicate.value, t.value.value) for t in triples if t.graph is not None)
     former_names = (name for predicate, name in ours if predicate == KG.formerName.value)
     return KnownEntity(
         iri=iri,
-        type=next((kind for kind in _kind_of_class().values() if kind in kinds), fallback),
+        type=next((kind for kind in kind_of_class().values() if kind in kinds), fallback),
         names=list(dict.fromkeys([*(t.value.value for t in labels), *former_names])),
         given_ids={t.value.value for t in triples if t.predicate == KG.givenId},
         users=any(t.graph is None for t in triples),

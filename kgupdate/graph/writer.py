@@ -123,12 +123,16 @@ class Writer:
 
     def _prepare(self, batch: Batch) -> _Update:
         memory, minter = batch.memory, batch.memory.minter
-        head = Head(memory.head.base, memory.head.revision + 1, batch.pending.arrivals)
+        used = {item.claim.relation for item in batch.pending.mentions}
+        undefined = [r for r in used if r.definition and r.definition not in memory.head.definitions]
+        batch.pending.stale.update(relation.iri for relation in undefined)
+        head = memory.head._replace(revision=memory.head.revision + 1, arrivals=batch.pending.arrivals)
         run, revision = self.run or minter.numbered("run", head.revision), minter.numbered("revision", head.revision)
         token, agent = secrets.token_hex(12), f"kgupdate {__version__}"
         changes = (change for change in batch.pending.changes if change.fact not in batch.pending.unlogged)
         bookkeeping = [
             *quads.head(head),
+            *(quad for relation in undefined for quad in quads.definition(relation)),
             *quads.revision(revision, run, batch.now, token, changes),
             *(() if self.run else quads.run(run, minter.agent(agent), agent, self._started)),
         ]

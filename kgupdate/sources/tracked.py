@@ -1,10 +1,13 @@
 """Read the entities to track: JSON Lines, or a plain list of names."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from os import PathLike
 from typing import Any
 
+from kgupdate.entities.names import types_agree
+from kgupdate.entities.text import fold
 from kgupdate.errors import InputError, raise_error
 from kgupdate.records import Entity
 from kgupdate.sources import files
@@ -25,6 +28,26 @@ def read_tracked(track: Tracked) -> tuple[Entity, ...]:
     if not by_id:
         raise InputError(f"{track}: no entities to track")
     return tuple(by_id.values())
+
+
+def with_aliases(tracked: tuple[Entity, ...], path: FilePath | None) -> tuple[Entity, ...]:
+    """`path` holds records like those of tracked entities. A name that two of them bear leads to neither."""
+    if path is None:
+        return tracked
+    ids, wanted = {entity.id for entity in tracked}, {fold(entity.name) for entity in tracked}
+    found: dict[object, list[Entity]] = defaultdict(list)
+    for record in files.parse_records(path, files.read_lines(path), _entity, raise_error):
+        for key in ({record.id} & ids) | (set(map(fold.__wrapped__, record.names)) & wanted):
+            found[key].append(record)
+
+    def extended(entity: Entity) -> Entity:
+        records = [r for r in found[entity.id] or found[fold(entity.name)] if types_agree(r.type, entity.type)]
+        if len(records) != 1:
+            return entity
+        names = tuple(dict.fromkeys(entity.names + records[0].names))
+        return replace(entity, names=names, type=entity.type or records[0].type)
+
+    return tuple(map(extended, tracked))
 
 
 def _entity(item: Entity | Mapping[str, Any] | str) -> Entity:

@@ -12,7 +12,8 @@ from pyoxigraph import BlankNode, DefaultGraph, Literal, NamedNode, Quad, Triple
 from kgupdate.errors import InputError
 from kgupdate.resources import bundled
 
-Term = NamedNode | Literal | BlankNode | Triple
+Term = NamedNode | Literal | BlankNode | Triple | tuple[NamedNode, NamedNode | Literal]
+"""A pair is a row of VALUES."""
 
 _TRIPLES_PER_BLOCK = 200
 """Some parsers recurse once for each triple in a block."""
@@ -38,6 +39,8 @@ class Fragment(str):
 
 
 def term_text(term: Term) -> str:
+    if isinstance(term, tuple):
+        return f"({term[0]} {term_text(term[1])})"
     if isinstance(term, Triple):
         return f"<<( {' '.join(map(term_text, term))} )>>"
     text = str(term)

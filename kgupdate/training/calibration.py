@@ -8,7 +8,7 @@ import numpy as np
 
 from kgupdate.extract.extractor import Extractor
 from kgupdate.extract.manifest import Manifest, logit
-from kgupdate.training.evaluation import score_extractor
+from kgupdate.training.evaluation import Judgement, score_extractor
 from kgupdate.training.labels import LabelledDocument
 
 _THRESHOLDS = [step / 20 for step in range(4, 15)]
@@ -16,18 +16,29 @@ _NEWTON_STEPS = 20
 
 
 def calibrate(folder: Path, documents: Sequence[LabelledDocument], workers: int = 1) -> Manifest:
-    """Rewrite the model's manifest. It finds the entities itself here, as it does in most runs."""
-    raw = replace(Manifest.read(folder), slope=1.0, intercept=0.0)
-    extractor = Extractor(model=folder, threshold=0)
-    extractor.manifest = raw
-    evaluation = score_extractor(extractor, documents, find_entities=True, workers=workers)
-    scores = [logit(mention.confidence) for mention, _ in evaluation.judgements]
-    slope, intercept = fit_sigmoid(scores, [fact is not None for _, fact in evaluation.judgements])
-    scaled = replace(raw, slope=round(slope, 3), intercept=round(intercept, 3))
-    best = max(_THRESHOLDS, key=lambda threshold: evaluation.at(threshold).score().f1)
-    calibrated = replace(scaled, threshold=scaled.confidence(best))
+    """Rewrite the model's manifest. Of one with added relations, only those are calibrated."""
+    manifest, extractor = Manifest.read(folder), Extractor(model=folder, threshold=0)
+    extractor.manifest = raw = replace(manifest, slope=1.0, intercept=0.0, added=dict.fromkeys(manifest.added, (1, 0)))
+    # It finds the entities itself, as it does in most runs, unless the labels leave some of them out.
+    evaluation = score_extractor(extractor, documents, find_entities=not manifest.added, workers=workers)
+    if manifest.added:
+        by_relation = {
+            name: [j for j in evaluation.judgements if j.mention.relation == name] for name in manifest.added
+        }
+        calibrated = replace(manifest, added={name: _scaling(judged) for name, judged in by_relation.items()})
+    else:
+        slope, intercept = _scaling(evaluation.judgements)
+        scaled = replace(raw, slope=slope, intercept=intercept)
+        best = max(_THRESHOLDS, key=lambda threshold: evaluation.at(threshold).score().f1)
+        calibrated = replace(scaled, threshold=scaled.confidence(best))
     calibrated.write(folder)
     return calibrated
+
+
+def _scaling(judgements: Sequence[Judgement]) -> tuple[float, float]:
+    scores = [logit(mention.confidence) for mention, _ in judgements]
+    slope, intercept = fit_sigmoid(scores, [fact is not None for _, fact in judgements])
+    return round(slope, 3), round(intercept, 3)
 
 
 def fit_sigmoid(scores: Sequence[float], right: Sequence[bool]) -> tuple[float, float]:

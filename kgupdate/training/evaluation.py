@@ -136,7 +136,8 @@ def judge(labelled: LabelledDocument, mentions: Iterable[Mention]) -> Iterator[J
         fits = {f: _likeness(mention.value, f.forms, is_name=is_name) for f in facts[subject, mention.relation]}
         match = max(fits, key=fits.__getitem__) if any(fits.values()) else None
         identity = match or (subject, mention.relation, mention.value.casefold())
-        if identity not in seen and (labelled.judged is None or mention.relation in labelled.judged):
+        is_judged = labelled.judged is None or mention.relation in labelled.judged
+        if identity not in seen and is_judged and subject not in labelled.unjudged:
             seen.add(identity)
             yield Judgement(mention, match)
 

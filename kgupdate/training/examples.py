@@ -14,7 +14,7 @@ from kgupdate.extract.windows import split_words
 from kgupdate.extract.words import Span, Words
 from kgupdate.ontology import Relation
 from kgupdate.records import ENTITY_TYPES
-from kgupdate.training.labels import LabelledDocument, LabelledFact
+from kgupdate.training.labels import LabelledDocument, LabelledFact, find_forms
 
 MAX_PIECES = 350
 _MAX_SUBJECTS = 10
@@ -74,13 +74,13 @@ def _targets(
     columns = {relation.name: column for column, relation in enumerate(relations)}
     for row, subject in enumerate(chosen):
         for column, relation in enumerate(relations):
-            judged = labelled.judged is None or relation.name in labelled.judged
+            judged = (labelled.judged is None or relation.name in labelled.judged) and subject not in labelled.unjudged
             counted[row, :, column] = judged and named[subject].type in relation.subject_types
 
     placed = []
     claimed: dict[str, set[Span]] = defaultdict(set)
     for fact in labelled.facts:
-        if fact.subject in named:
+        if fact.subject in named and fact.relation in columns:
             occurrences = _occurrences(fact, words, named)
             stated = _nearest(occurrences, named[fact.subject].spans, words)
             if fact.object is None:
@@ -95,6 +95,8 @@ def _targets(
     for fact, row, column, _, stated in placed:
         begin = len(relations) + column
         for start, end in stated:
+            # Whatever else may hold of the others, this is said of the subject.
+            counted[[other for other, id_ in enumerate(chosen) if id_ in labelled.unjudged], start:end, column] = 1
             targets[row, start:end, column] = targets[row, start, begin] = 1
             counted[row, start:end, [column, begin]] = 1
             if relations[column].can_end:
@@ -106,15 +108,7 @@ def _targets(
 def _occurrences(fact: LabelledFact, words: Words, named: dict[str, Subject]) -> list[Span]:
     if fact.object in named:
         return [span for span in named[fact.object].spans if span not in named[fact.subject].spans]
-    folded = [form.lower() for form in words.forms]
-    found: list[Span] = []
-    for form in sorted(fact.forms, key=len, reverse=True):
-        wanted = Words.from_text(form.lower()).forms
-        for start in range(len(folded) if wanted else 0):
-            span = Span(start, start + len(wanted))
-            if folded[start] == wanted[0] and folded[start : span.end] == wanted and not any(map(span.overlaps, found)):
-                found.append(span)
-    return found
+    return find_forms(fact.forms, words)
 
 
 def _nearest(occurrences: list[Span], names: Sequence[Span], words: Words) -> list[Span]:

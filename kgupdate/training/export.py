@@ -16,7 +16,7 @@ from kgupdate.extract.features import GateInput, Subject, Vocabulary, batch_of_o
 from kgupdate.extract.manifest import ENCODER, GATE, HEAD, TOKENIZER, Manifest
 from kgupdate.extract.words import Span
 from kgupdate.training.gate import Gate
-from kgupdate.training.network import Network
+from kgupdate.training.network import Head, Network
 
 
 def export(network: Network, gate: Gate, tokenizer: Path, base: str, relations: Sequence[str], folder: Path) -> None:
@@ -24,8 +24,6 @@ def export(network: Network, gate: Gate, tokenizer: Path, base: str, relations: 
     shutil.copyfile(tokenizer, folder / TOKENIZER)
     forms = "Any sentence serves to trace the graphs".split()
     window = Vocabulary(tokenizer).encode(forms)
-    subjects = [Subject("person", [Span(0, 1)]), Subject("organization", [Span(2, 4)])]
-    cues = head_input(subjects, subjects, np.zeros(len(forms), dtype=np.int64))
 
     gate_inputs = batch_of_one(GateInput.from_encoder_input(window))
     _write(gate, gate_inputs, {name: {1: "words"} for name in gate_inputs}, ["logits"], folder / GATE, ["Gather"])
@@ -34,12 +32,18 @@ def export(network: Network, gate: Gate, tokenizer: Path, base: str, relations: 
     axes = {name: {1: "words" if name.endswith("piece") else "pieces"} for name in encoder_inputs}
     _write(network.encoder, encoder_inputs, axes, ["vectors", "tags"], folder / ENCODER, ["MatMul", "Gather"])
 
-    head_inputs = {"words": np.zeros((len(forms), network.encoder.width), dtype=np.float32), **cues._asdict()}
-    axes = {name: {0: "words"} if name == "words" else {0: "subjects", 1: "words"} for name in head_inputs}
-    _write(network.head, head_inputs, axes, ["logits"], folder / HEAD, ["MatMul"])
+    export_head(network.head, folder / HEAD)
 
     weights = blake2b(b"".join((folder / name).read_bytes() for name in (GATE, ENCODER, HEAD)), digest_size=5)
     Manifest(version=f"neural-{weights.hexdigest()}", base=base, relations=list(relations)).write(folder)
+
+
+def export_head(head: Head, path: Path) -> None:
+    subjects, words = [Subject("person", [Span(0, 1)]), Subject("organization", [Span(2, 4)])], 7
+    cues = head_input(subjects, subjects, np.zeros(words, dtype=np.int64))
+    inputs = {"words": np.zeros((words, head.project.in_features), dtype=np.float32), **cues._asdict()}
+    axes = {name: {0: "words"} if name == "words" else {0: "subjects", 1: "words"} for name in inputs}
+    _write(head, inputs, axes, ["logits"], path, ["MatMul"])
 
 
 def _write(

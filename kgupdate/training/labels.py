@@ -1,12 +1,13 @@
 """Labelled documents, as training and evaluation read them."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import partial
 from typing import Any
 
 from kgupdate.errors import InputError, raise_error
-from kgupdate.ontology import relation_named
+from kgupdate.extract.words import Span, Words
+from kgupdate.ontology import all_relations, relation_named
 from kgupdate.records import Document
 from kgupdate.sources.documents import document_from_record, read_documents
 from kgupdate.sources.fields import Fields
@@ -29,6 +30,8 @@ class LabelledDocument:
     facts: tuple[LabelledFact, ...]
     judged: frozenset[str] | None = None
     """The only relations that were labelled, where not all were."""
+    unjudged: frozenset[str] = frozenset()
+    """The ids of the entities whose own facts were not labelled."""
 
 
 def read_labelled(paths: Iterable[FilePath], texts: Iterable[FilePath] = ()) -> list[LabelledDocument]:
@@ -36,14 +39,40 @@ def read_labelled(paths: Iterable[FilePath], texts: Iterable[FilePath] = ()) -> 
     articles = {document.id: document for document in read_documents(list(texts))}
     labelled = []
     for path in paths:
-        found = list(parse_records(path, read_lines(path), partial(_labelled_document, articles=articles), raise_error))
+        found = list(parse_records(path, read_lines(path), partial(labelled_document, articles=articles), raise_error))
         if not found:
             raise InputError(f"{path}: no labelled documents")
         labelled += found
     return labelled
 
 
-def _labelled_document(record: Mapping[str, Any], articles: Mapping[str, Document]) -> LabelledDocument:
+def labelled_record(labelled: LabelledDocument) -> dict[str, Any]:
+    """What `labelled_document` reads."""
+    document = labelled.document
+    entities = [{"id": entity.id, "type": entity.type, "names": entity.names} for entity in document.entities or ()]
+    record = {
+        "id": document.id,
+        "text": document.content,
+        "entities": entities,
+        "facts": list(map(asdict, labelled.facts)),
+    }
+    return record | {"relations": labelled.judged and sorted(labelled.judged), "unjudged": sorted(labelled.unjudged)}
+
+
+def find_forms(forms: Iterable[str], words: Words) -> list[Span]:
+    """Labels have no offsets. Of two forms that overlap, the longer is meant."""
+    folded = [form.lower() for form in words.forms]
+    found: list[Span] = []
+    for form in sorted(forms, key=len, reverse=True):
+        wanted = Words.from_text(form.lower()).forms
+        for start in range(len(folded) if wanted else 0):
+            span = Span(start, start + len(wanted))
+            if folded[start] == wanted[0] and folded[start : span.end] == wanted and not any(map(span.overlaps, found)):
+                found.append(span)
+    return found
+
+
+def labelled_document(record: Mapping[str, Any], articles: Mapping[str, Document] = {}) -> LabelledDocument:
     fields = Fields(record)
     if article := fields.word("article"):
         if article not in articles:
@@ -56,7 +85,7 @@ def _labelled_document(record: Mapping[str, Any], articles: Mapping[str, Documen
     facts = tuple(
         LabelledFact(
             subject=fact.required("subject"),
-            relation=relation_named(fact.required("relation")).name,
+            relation=name if (name := fact.required("relation")) in all_relations() else relation_named(name).name,
             forms=fact.texts("forms"),
             ended=fact.flag("ended"),
             object=fact.word("object"),
@@ -66,4 +95,5 @@ def _labelled_document(record: Mapping[str, Any], articles: Mapping[str, Documen
     )
     if unknown := {fact.subject for fact in facts} - {entity.id for entity in document.entities}:
         raise InputError(f"the subject {min(unknown)!r} is not among the 'entities'")
-    return LabelledDocument(document, facts, frozenset(fields.texts("relations")) if fields.has("relations") else None)
+    judged = frozenset(fields.texts("relations")) if fields.has("relations") else None
+    return LabelledDocument(document, facts, judged, frozenset(fields.texts("unjudged")))

@@ -7,7 +7,7 @@ import onnx  # noqa: F401 - export needs it; better to learn that now than after
 import torch
 
 from kgupdate.extract.features import Vocabulary
-from kgupdate.ontology import target_relations
+from kgupdate.ontology import Relation
 from kgupdate.records import digest
 from kgupdate.training.examples import split_long
 from kgupdate.training.export import export
@@ -20,6 +20,7 @@ from kgupdate.training.pretrained import pretrained_encoder
 
 def train(
     documents: Sequence[LabelledDocument],
+    relations: Sequence[Relation],
     out: Path,
     *,
     base: str,
@@ -30,11 +31,11 @@ def train(
     """Write a model to `out`. The same call goes on where an interrupted one stopped."""
     torch.manual_seed(0)
     encoder, tokenizer = pretrained_encoder(base, layers)
-    vocabulary, relations = Vocabulary(tokenizer), list(target_relations().values())
+    vocabulary = Vocabulary(tokenizer)
     network = Network(encoder, len(relations))
 
     out.mkdir(parents=True, exist_ok=True)
-    job = digest(base, layers, epochs, *(digest(d.document.content, *d.facts) for d in documents))
+    job = digest(base, layers, epochs, len(relations), *(digest(d.document.content, *d.facts) for d in documents))
     checkpoint = out / f"checkpoint-{job}.pt"
     passages = [passage for document in documents for passage in split_long(document, vocabulary)]
     fit(network, passages, vocabulary, relations, epochs=epochs, checkpoint=checkpoint, on_step=on_step)

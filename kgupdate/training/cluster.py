@@ -1,0 +1,80 @@
+"""Run tasks with Dask: on local processes, or on the workers of a scheduler."""
+
+import logging
+from collections.abc import Callable
+from concurrent.futures import CancelledError, Future
+from contextlib import ExitStack
+from typing import Any, Self, TypeVar
+
+from distributed import Client, KilledWorker, LocalCluster
+
+from kgupdate.errors import ClusterError
+
+T = TypeVar("T")
+
+_CONNECT_SECONDS = 10
+_TASKS_PER_THREAD = 3
+
+
+class Cluster:
+    """A task whose worker dies is run again on another. With one worker and no scheduler, tasks run in this process."""
+
+    def __init__(self, scheduler: str | None, workers: int) -> None:
+        self._stack, self._client = ExitStack(), None
+        if scheduler or workers > 1:
+            local = None if scheduler else self._stack.enter_context(_local_cluster(workers))
+            try:
+                self._client = self._stack.enter_context(
+                    Client(scheduler or local, timeout=_CONNECT_SECONDS, set_as_default=False)
+                )
+            except (OSError, ValueError) as error:
+                self._stack.close()
+                raise ClusterError(f"can't reach a Dask scheduler at {scheduler}: {error}") from None
+            if not self._client.nthreads():
+                logging.getLogger("kgupdate").warning("the scheduler has no workers yet; waiting for one")
+            self._executor = self._client.get_executor(pure=False)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stack.close()
+
+    @property
+    def tasks_at_once(self) -> int:
+        """Enough to keep every worker busy, as they come and go."""
+        return _TASKS_PER_THREAD * max(1, sum(self._client.nthreads().values())) if self._client else 0
+
+    def submit(self, task: Callable[..., T], *arguments: Any) -> Future[T]:
+        if self._client:
+            submitted: Future[T] = self._executor.submit(_Call(task, arguments))
+            return submitted
+        done: Future[T] = Future()
+        done.set_result(task(*arguments))
+        return done
+
+    def result(self, future: Future[T]) -> T:
+        try:
+            return future.result()
+        except (KilledWorker, CancelledError) as error:
+            raise ClusterError(f"the cluster lost a task: {error}. Run the same command again to go on") from None
+
+
+class _Call:
+    """Dask searches a task's arguments for other tasks, which is slow for ours, and rebuilds their containers."""
+
+    def __init__(self, task: Callable[..., Any], arguments: tuple[Any, ...]) -> None:
+        self._task, self._arguments, self.__name__ = task, arguments, task.__name__
+
+    def __call__(self) -> Any:
+        return self._task(*self._arguments)
+
+
+def _local_cluster(workers: int) -> LocalCluster:
+    return LocalCluster(
+        n_workers=workers,
+        threads_per_worker=1,
+        dashboard_address=None,
+        memory_limit=None,
+        silence_logs=logging.CRITICAL,
+    )

@@ -1,0 +1,118 @@
+"""Teach the shipped extractor further relations.
+
+They get a head of their own over the frozen encoder, so the built-in ones can't be forgotten. It starts as a copy of
+the shipped head, which already knows how to tell whom a word is said of.
+"""
+
+import shutil
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from hashlib import blake2b
+from pathlib import Path
+from random import Random
+from typing import NamedTuple
+
+import onnx
+import torch
+from onnx.numpy_helper import to_array
+from torch import Tensor, nn
+from torch.nn import functional
+
+from kgupdate.entities.finder import NameFinder
+from kgupdate.extract.manifest import ADDED_HEAD, ENCODER, GATE, HEAD, TOKENIZER
+from kgupdate.extract.model import Model
+from kgupdate.extract.naming import name_entities
+from kgupdate.extract.windows import tagged_names
+from kgupdate.extract.words import Words
+from kgupdate.ontology import Relation
+from kgupdate.resources import DEFAULT_MODEL
+from kgupdate.training.augment import Augmenter
+from kgupdate.training.examples import Example, build_example, split_long
+from kgupdate.training.export import export_head
+from kgupdate.training.labels import LabelledDocument
+from kgupdate.training.network import Head
+
+_FEW_PASSAGES = 600
+"""Fewer are made up to this number by copies with other names."""
+_PASSAGES_PER_STEP = 8
+_EPOCHS = 6
+_RATE = 1e-3
+_OUTPUT_RATE = 1e-2
+_DROPOUT = 0.2
+
+OnStep = Callable[[int, int, float], None]
+
+
+class _Encoded(NamedTuple):
+    vectors: Tensor
+    example: Example
+
+
+def extend(documents: Sequence[LabelledDocument], relations: Sequence[Relation], out: Path, on_step: OnStep) -> None:
+    torch.manual_seed(0)
+    random, model = Random(0), Model(DEFAULT_MODEL)
+    passages = [passage for document in documents for passage in split_long(document, model.vocabulary)]
+    augmenter = Augmenter(passages)
+    passages += [augmenter.vary(random.choice(passages), random) for _ in range(_FEW_PASSAGES - len(passages))]
+    encoded = [one for passage in passages if (one := _encode(passage, model, relations, random)).example.head]
+    head = _copy_of_head(DEFAULT_MODEL / HEAD, encoded[0].vectors.shape[1], len(relations))
+    _fit(head, encoded, random, on_step)
+
+    out.mkdir(parents=True, exist_ok=True)
+    for name in (GATE, ENCODER, HEAD, TOKENIZER):
+        shutil.copyfile(DEFAULT_MODEL / name, out / name)
+    export_head(head, out / ADDED_HEAD)
+    version = f"{model.manifest.version}+{blake2b((out / ADDED_HEAD).read_bytes(), digest_size=5).hexdigest()}"
+    replace(model.manifest, version=version, added={relation.name: (1.0, 0.0) for relation in relations}).write(out)
+
+
+def _encode(passage: LabelledDocument, model: Model, relations: Sequence[Relation], random: Random) -> _Encoded:
+    """The names that the labels leave out are added, since the head will meet them when it runs."""
+    words, given = Words.from_text(passage.document.content), passage.document.entities or ()
+    vectors, tags = model.encode(model.vocabulary.encode(words.forms))
+    named = name_entities(words, NameFinder(given).find(words.text), list(tagged_names(tags, list(range(len(words))))))
+    others = dict.fromkeys(name.entity for name in named if name.entity.scope == "found")
+    document = replace(passage.document, entities=(*given, *others))
+    whole = replace(passage, document=document, unjudged=passage.unjudged.union(entity.id for entity in others))
+    return _Encoded(torch.from_numpy(vectors).half(), build_example(whole, model.vocabulary, relations, random))
+
+
+def _copy_of_head(path: Path, width: int, relations: int) -> Head:
+    """With new outputs. The file's int8 products come in the order of the head's linear layers."""
+    graph, head = onnx.load(path).graph, Head(width, relations)
+    stored = {tensor.name: torch.tensor(to_array(tensor)) for tensor in graph.initializer}
+    products = (node.input[1].removesuffix("_quantized") for node in graph.node if node.op_type == "MatMulInteger")
+    layers = (name for name, module in head.named_modules() if isinstance(module, nn.Linear))
+    for layer, product in zip(layers, products, strict=True):
+        steps = stored[f"{product}_quantized"].float() - stored[f"{product}_zero_point"]
+        stored[f"{layer}.weight"] = (steps * stored[f"{product}_scale"]).T
+    head.load_state_dict(
+        {name: own if name.startswith("out.") else stored[name] for name, own in head.state_dict().items()}
+    )
+    return head
+
+
+def _fit(head: Head, encoded: Sequence[_Encoded], random: Random, on_step: OnStep) -> None:
+    order = [one for _ in range(_EPOCHS) for one in random.sample(encoded, len(encoded))]
+    steps = [order[start : start + _PASSAGES_PER_STEP] for start in range(0, len(order), _PASSAGES_PER_STEP)]
+    copied = [weight for name, weight in head.named_parameters() if not name.startswith("out.")]
+    optimizer = torch.optim.AdamW([{"params": copied}, {"params": list(head.out.parameters())}])
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, [_RATE, _OUTPUT_RATE], len(steps), pct_start=0.1)
+    head.train()
+    for done, step in enumerate(steps, 1):
+        loss = _loss(head, step)
+        torch.autograd.backward(loss)
+        nn.utils.clip_grad_norm_(head.parameters(), 1.0)
+        optimizer.step()
+        optimizer.zero_grad()
+        schedule.step()
+        on_step(done, len(steps), float(loss.detach()))
+
+
+def _loss(head: Head, step: Iterable[_Encoded]) -> Tensor:
+    loss = torch.zeros(())
+    for vectors, example in step:
+        logits = head(functional.dropout(vectors.float(), _DROPOUT), *map(torch.from_numpy, example.head or ()))
+        targets, counted = torch.from_numpy(example.targets), torch.from_numpy(example.counted)
+        loss = loss + functional.binary_cross_entropy_with_logits(logits, targets, counted, reduction="sum")
+    return loss / _PASSAGES_PER_STEP

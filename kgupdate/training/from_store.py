@@ -1,0 +1,92 @@
+"""Label a user's documents by the triples that their store holds."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
+
+from kgupdate.entities.countries import names_of_country
+from kgupdate.entities.finder import NameFinder
+from kgupdate.entities.names import is_distinctive
+from kgupdate.errors import InputError
+from kgupdate.graph.views import memory_of
+from kgupdate.novelty.claims import Claim, sole_type
+from kgupdate.novelty.values import Value
+from kgupdate.ontology import Relation, relation_named
+from kgupdate.records import ENTITY_TYPES, Document, Entity
+from kgupdate.stores.base import Store
+from kgupdate.training import distant
+from kgupdate.training.distant import KnownSubject, KnownValue
+from kgupdate.training.labels import LabelledDocument
+
+_PASSAGE_CHARACTERS = 1_000
+
+
+def known_subjects(store: Store, relations: Collection[Relation]) -> list[KnownSubject]:
+    """From the user's own triples. What kgupdate has extracted would only teach it its own mistakes."""
+    users = memory_of(store).users
+    recorded = {relation_named(r.inverse) if r.inverse and r.recorded_as_inverse else r for r in relations}
+    claims = [
+        seen
+        for claim in users.claims_of({*relations, *recorded})
+        for seen in _from_each_end(claim)
+        if seen.relation in relations
+    ]
+    described = users.describe(end.iri for claim in claims for end in (claim.subject, claim.value) if end.iri)
+
+    def names(end: Value) -> tuple[str, ...]:
+        return tuple(described[end.iri].names) if end.iri in described else () if end.iri else (end.text,)
+
+    def type_of(end: Value, allowed: frozenset[str]) -> str:
+        known = described[end.iri].type if end.iri in described else None
+        return known if known and known in ENTITY_TYPES else sole_type(allowed) or "person"
+
+    values: dict[Entity, list[KnownValue]] = defaultdict(list)
+    for subject, relation, value, _ in claims:
+        forms = (value.date,) if value.date else () if relation.kind == "date" else names(value)
+        if subject.iri and names(subject) and forms:
+            forms += names_of_country(value.text) if relation.kind == "place" else ()
+            entity = Entity(subject.iri, type_of(subject, relation.subject_types), names(subject))
+            kind = type_of(value, relation.value_types) if relation.kind == "entity" else None
+            values[entity].append(KnownValue(relation.name, forms, relation.kind, kind))
+    if not values:
+        wanted = ", ".join(f"<{relation.iri}>" for relation in list(relations)[:3])
+        raise InputError(
+            f"{store.location} has no triples of yours with labelled subjects, in a relation such as {wanted}"
+        )
+    return [KnownSubject(entity, tuple(found)) for entity, found in values.items()]
+
+
+def label_documents(
+    documents: Iterable[Document], subjects: Collection[KnownSubject], judged: frozenset[str]
+) -> Iterator[LabelledDocument]:
+    """A document must name a person in full. After that their surname will do."""
+    by_entity = {subject.entity: subject for subject in subjects}
+    finder = NameFinder(by_entity)
+    for document in documents:
+        spans = (span for span in finder.find(document.content) if len(span.entities) == 1)
+        named = (
+            e
+            for start, end, [e] in spans
+            if e.type != "person" or is_distinctive(document.content[start:end], e.type) or len(e.names) == 1
+        )
+        present = [by_entity[entity].with_surname() for entity in dict.fromkeys(named)]
+        for number, text in enumerate(_passages(document.content) if present else ()):
+            passage = replace(document, id=f"{document.id}#{number}", title=None, text=text)
+            yield from filter(None, [distant.label(passage, present, judged)])
+
+
+def _from_each_end(claim: Claim) -> Iterator[Claim]:
+    yield claim
+    if claim.relation.inverse:
+        yield Claim(claim.value, relation_named(claim.relation.inverse), claim.subject)
+
+
+def _passages(text: str) -> Iterator[str]:
+    """Whole lines, since news has a paragraph for each sentence or two."""
+    passage = ""
+    for line in text.splitlines(keepends=True):
+        if passage and len(passage) + len(line) > _PASSAGE_CHARACTERS:
+            yield passage
+            passage = ""
+        passage += line
+    yield passage

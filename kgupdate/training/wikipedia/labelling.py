@@ -1,0 +1,111 @@
+"""Label dumps in two passes: the infoboxes and redirects, and then the sentences that hold both ends of a fact."""
+
+from collections import Counter, deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future
+from pathlib import Path
+from typing import Any
+
+from kgupdate.sources import files
+from kgupdate.sources.files import FilePath
+from kgupdate.training.cluster import Cluster
+from kgupdate.training.wikipedia import markup, tasks
+from kgupdate.training.wikipedia.dumps import Page, read_pages
+from kgupdate.training.wikipedia.ledger import Ledger
+from kgupdate.training.wikipedia.tasks import Article, Recipe
+
+OnProgress = Callable[[str], None]
+
+_BATCH_CHARACTERS = 1_500_000
+_BATCH_PAGES = 5_000
+_CORPUS_CHARACTERS = 300_000_000
+"""About 50 million words. More would make the word vectors little better, and much slower to train."""
+
+
+def dump_identity(path: FilePath) -> str:
+    files.require(path)
+    status = Path(path).stat()
+    return f"{Path(path).resolve()} {status.st_size} {status.st_mtime_ns}"
+
+
+class Labelling:
+    def __init__(self, recipe: Recipe, ledger: Ledger, cluster: Cluster, on_progress: OnProgress) -> None:
+        self._recipe, self._ledger, self._cluster, self._on_progress = recipe, ledger, cluster, on_progress
+
+    def run(self, dumps: Sequence[FilePath]) -> None:
+        for stage, submit, note in (
+            ("infoboxes", self._submit_infoboxes, self._note_infoboxes),
+            ("sentences", self._submit_articles, self._note_articles),
+        ):
+            for number, dump in enumerate(dumps):
+                if not self._ledger.is_done(whole := f"{stage} {number}"):
+                    self._pass(whole, read_pages(dump), submit, note)
+                    with self._ledger.step(whole, Counter()):
+                        pass
+
+    def _pass(
+        self,
+        name: str,
+        pages: Iterable[Page],
+        submit: Callable[[list[Page]], Future[Any]],
+        note: Callable[[str, list[Page], Any], None],
+    ) -> None:
+        """Only a few batches for each worker are under way at a time."""
+        under_way: deque[tuple[str, list[Page], Future[Any]]] = deque()
+
+        def collect(leaving: int) -> None:
+            while len(under_way) > leaving:
+                step, batch, future = under_way.popleft()
+                note(step, batch, self._cluster.result(future))
+
+        for number, batch in enumerate(_batches(pages)):
+            if not self._ledger.is_done(step := f"{name} {number}"):
+                under_way.append((step, batch, submit(batch)))
+                collect(leaving=self._cluster.tasks_at_once)
+        collect(leaving=0)
+
+    def _submit_infoboxes(self, batch: list[Page]) -> Future[Any]:
+        boxed = [Page(page.title, boxes) for page in batch if (boxes := markup.infoboxes(page.text))]
+        return self._cluster.submit(tasks.read_infoboxes, boxed, self._recipe.mapping)
+
+    def _note_infoboxes(self, step: str, batch: list[Page], result: Any) -> None:
+        subjects, broken = result
+        redirects = [(page.title, page.redirect) for page in batch if page.redirect]
+        counts = Counter(articles=len(batch) - len(redirects), redirects=len(redirects), subjects=len(subjects))
+        with self._ledger.step(step, counts + Counter(facts=sum(len(subject.values) for subject in subjects)), broken):
+            self._ledger.note_subjects(subjects, redirects)
+        counts = self._ledger.counts
+        self._on_progress(f"Read {counts['articles']:,} articles, with {counts['facts']:,} facts in their infoboxes")
+
+    def _submit_articles(self, batch: list[Page]) -> Future[Any]:
+        pages = [(page, page.link_targets | {page.title}) for page in batch if not page.redirect]
+        known = self._ledger.subjects_at({title for _, titles in pages for title in titles})
+        articles = [
+            Article(page, {title: known[title] for title in sorted(titles & known.keys())}) for page, titles in pages
+        ]
+        with_corpus = self._recipe.linear and self._ledger.counts["corpus"] < _CORPUS_CHARACTERS
+        wanted = [article for article in articles if article.subjects or with_corpus]
+        return self._cluster.submit(tasks.label_articles, wanted, self._recipe, with_corpus)
+
+    def _note_articles(self, step: str, batch: list[Page], result: Any) -> None:
+        labelled, broken = result
+        counts = Counter(labelled=sum(not page.redirect for page in batch), corpus=len(labelled.corpus))
+        with self._ledger.step(step, counts + labelled.counts, broken):
+            self._ledger.note_labelled(labelled)
+        counts = self._ledger.counts
+        self._on_progress(
+            f"Labelled {counts['labelled']:,} of {counts['articles']:,} articles: {counts['passages']:,} passages"
+        )
+
+
+def _batches(pages: Iterable[Page]) -> Iterator[list[Page]]:
+    batch: list[Page] = []
+    size = 0
+    for page in pages:
+        batch.append(page)
+        size += len(page.text)
+        if size >= _BATCH_CHARACTERS or len(batch) >= _BATCH_PAGES:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
