@@ -232,8 +232,9 @@ def are_spellings(one: str, other: str, kind: str | None) -> bool:
     return a[0] == b[0] or a[0][-1] == b[0][-1]
 
 
-def are_namesakes(one: str, other: str) -> bool:
-    return is_distinctive(one, "person") and _person(one) == _person(other)
+def are_namesakes(one: str, other: str, kind: str | None) -> bool:
+    same = _person(one) == _person(other) if kind == "person" else one == other and not is_acronym(one)
+    return same and is_distinctive(one, kind)
 
 
 def types_agree(one: str | None, other: str | None) -> bool:

@@ -1,8 +1,9 @@
 """Assign mentions to facts, and keep every fact's state equal to what its evidence derives."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from itertools import count
 
+from kgupdate.graph import workplace
 from kgupdate.graph.derive import Fact, derive, mortal_end
 from kgupdate.graph.matching import Judgement
 from kgupdate.graph.memory import Memory
@@ -20,7 +21,8 @@ class Assigner:
 
     def assign(self, item: Evidence, judgement: Judgement) -> Fact:
         fact = judgement.fact or self.new_fact(item.claim)
-        was_in_force = fact.state is None or fact.state.in_force
+        before = self._before.get(fact) or fact.state
+        was_in_force = before is None or (before.in_force and self._memory.tally(fact).ending is None)
         item.fact, item.verdict, item.resembles = fact.iri, judgement.verdict, judgement.resembles
         if not self._memory.tally(fact).add(item):
             self._memory.tally(fact, whole=True)
@@ -50,13 +52,17 @@ class Assigner:
         if cause:
             self._causes.setdefault(fact, cause)
         self._derive(fact)
-        if (either := fact.state or old) and _change_kind(old, fact.state):
-            self.settle_dependents(either.claim, self._causes.get(fact))
+        if either := fact.state or old:
+            changed = _change_kind(old, fact.state) or either.claim.relation.states_death
+            self.settle_dependents(either.claim, self._causes.get(fact), only_workplace=not changed)
 
-    def settle_dependents(self, claim: Claim, cause: str | None = None) -> None:
-        """Its rivals, and all that a death ends."""
+    def settle_dependents(self, claim: Claim, cause: str | None = None, *, only_workplace: bool = False) -> None:
+        """Its rivals, all that a death ends, and the other facts at its workplace if any there has ended."""
         subject, relation = claim.subject.iri or "", claim.relation
-        dependents = self._memory.facts_of(subject, relation) if relation.functional else []
+        dependents = self._memory.facts_of(subject, relation) if relation.functional and not only_workplace else []
+        at_work = workplace.facts_at(claim, self._memory)
+        if len(at_work) > 1 or not only_workplace:
+            dependents += workplace.in_order(at_work)
         if relation.states_death:
             dependents += [
                 f for f in self._memory.facts_of(subject) if f.state and mortal_end(f.state.claim) == subject
@@ -91,19 +97,27 @@ class Assigner:
         self._note(fact)
         memory, tally = self._memory, self._memory.tally(fact)
         if not tally.evidence:
-            fact.state = derive(fact, (), (), ())
+            fact.state = derive(fact, [], (), (), ())
             return
         claim = tally.claim
         rivals = memory.facts_of(claim.entities[0], claim.relation) if claim.relation.functional else []
         others = (rival for rival in rivals if rival is not fact)
-        fact.state = derive(fact, others, memory.users_claims_like(claim), list(self._death_of(mortal_end(claim))))
+        periods, death = workplace.periods_of(fact, memory), self._death_of(mortal_end(claim))
+        fact.state = derive(fact, periods, others, memory.users_claims_like(claim), death)
         memory.index(fact)
 
-    def _death_of(self, person: str | None) -> Iterable[Claim]:
-        if person:
-            states = (fact.state for fact in self._memory.death_facts(person))
-            yield from (state.claim for state in states if state and state.status == "accepted")
-            yield from (claim for claim in self._memory.users_claims(person) if claim.relation.states_death)
+    def _death_of(self, person: str | None) -> list[str | None]:
+        """The dates of their death. Failing those, the first day on which it was reported."""
+        if person is None:
+            return []
+        accepted = {
+            f: f.state.claim for f in self._memory.death_facts(person) if f.state and f.state.status == "accepted"
+        }
+        users = (claim for claim in self._memory.users_claims(person) if claim.relation.states_death)
+        dates = [claim.value.date for claim in (*accepted.values(), *users)]
+        if any(dates) or not accepted:
+            return dates
+        return [min(self._memory.tally(fact).periods[0].start or "" for fact in accepted) or None]
 
 
 def _change_kind(old: State | None, new: State | None) -> str | None:

@@ -1,5 +1,6 @@
 """Keep erased people out. The store holds only hashes of their names, so as not to hold the names."""
 
+import re
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 from functools import lru_cache
@@ -29,6 +30,12 @@ def names_barred(text: str | None, barred: Collection[str]) -> bool:
     return any(_hash(pair) in barred for pair in pairs)
 
 
+def holds_barred_word(text: str | None, barred: Collection[str], but: Collection[str] = ()) -> bool:
+    """A one-word name, or a surname that no one else in the store had. `but` are the surnames of others."""
+    words = (fold(word)[0] for word in re.findall(r"\w+", text or "") if word[0].isupper())
+    return any(_hash(word) in barred and word not in but for word in words)
+
+
 def holds_any_name(text: str | None, person_names: Iterable[str]) -> bool:
     """In a document that is known to speak of someone, their surname is enough."""
     return not {names.surname(name) for name in person_names}.isdisjoint(fold(text or ""))
@@ -51,10 +58,14 @@ def without_erased(reading: Reading, memory: Memory) -> Reading:
         return in_phrase or is_erased(mention.subject) or is_erased(mention.object)
 
     erased_names = [n for m in reading.mentions for e in (m.subject, m.object) if e and is_erased(e) for n in e.names]
+    others = {
+        word for m in reading.mentions for e in (m.subject, m.object) if e and not is_erased(e) for word in fold(e.name)
+    }
     sentences = {mention.sentence for mention in reading.mentions if mention.sentence and is_about_them(mention)}
 
     def tells(text: str | None) -> bool:
-        return text in sentences or names_barred(text, barred) or holds_any_name(text, erased_names)
+        named = names_barred(text, barred) or holds_barred_word(text, barred, others)
+        return named or text in sentences or holds_any_name(text, erased_names)
 
     source = reading.source
     source = replace(source, title=None if tells(source.title) else source.title)

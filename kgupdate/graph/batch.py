@@ -6,6 +6,7 @@ from typing import NamedTuple
 from kgupdate.graph import lookup, naming
 from kgupdate.graph.assignment import Assigner
 from kgupdate.graph.barring import without_erased
+from kgupdate.graph.carrying import anchor_anew, carry_over, decided_links
 from kgupdate.graph.derive import Fact
 from kgupdate.graph.linking import Linker, prefetch
 from kgupdate.graph.matching import DefaultNovelty, Novelty
@@ -53,11 +54,13 @@ class Batch:
 
     def evidence_of(self, reading: Reading, statements: Sequence[Statement], linker: Linker) -> list[Evidence]:
         """Record the document and its links. The mentions that it had not given before are yet to be assigned."""
+        decided = decided_links(reading.source, self.memory)
         memory, document = self.memory, self._document(reading)
         iris = [memory.minter.mention(statement.mention) for statement in statements]
         links: dict[Entity, Link] = {}
         for entity, link in linker.link_all(document.iri) if not all(iri in memory.mentions for iri in iris) else ():
             if link.iri not in memory.links:
+                carry_over(decided, link, memory, self.pending)
                 naming.introduce(link, memory, self.pending)
             links[entity] = link
         for iri, statement in zip(iris, statements, strict=True):
@@ -75,6 +78,7 @@ class Batch:
         memory = self.memory
         facts = memory.recall_facts(item.fact for item in mentions)
         memory.recall_evidence(facts, whole=True)
+        anchor_anew(facts, set(mentions), memory, self.pending)
         for item in mentions:
             del memory.mentions[item.iri]
             self.pending.reassigned.pop(item, None)
@@ -115,7 +119,8 @@ class Batch:
         if was_read(reading.source, reading.fingerprint, self.memory.documents[reading.source.id]):
             return None
         # Of two values for one slot in one document, the likelier should be the one that stands.
-        statements = sorted(linker.statements, key=lambda s: -s.mention.confidence if s.relation.functional else -1)
+        # The end of a post goes before that of the employment, which it may leave in force.
+        statements = sorted(linker.statements, key=_turn)
         decided: dict[int, tuple[Evidence, Verdict]] = {}
         first: dict[str, Evidence] = {}
         for statement, item in zip(statements, self.evidence_of(reading, statements, linker), strict=True):
@@ -161,6 +166,12 @@ class Batch:
         assert state is not None
         named = item.subject.entity.iri if subject.scope == "found" else subject.id
         return Outcome(statement.mention, named, verdict, state.status, item.fact)
+
+
+def _turn(statement: Statement) -> float:
+    if statement.relation.functional:
+        return -statement.mention.confidence
+    return 0 if statement.mention.ended and statement.relation.kind == "entity" else -1
 
 
 def _evidence(

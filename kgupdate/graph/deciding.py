@@ -6,6 +6,7 @@ from dataclasses import replace
 from kgupdate.dates import resolve
 from kgupdate.errors import InputError, NotFoundError
 from kgupdate.graph import lookup
+from kgupdate.graph.barring import without_erased
 from kgupdate.graph.batch import Batch
 from kgupdate.graph.derive import Fact
 from kgupdate.graph.linking import Linker, prefetch
@@ -103,7 +104,9 @@ def _mention(batch: Batch, fact: Fact, ruling: Ruling, decision: Decision) -> Ev
     period = (memory.tally(fact).periods or [Period(None)])[-1]
     ended, day = period.ended, period.end if period.ended else period.start
     if ruling.ended not in (None, ended):
-        ended, day = not ended, batch.now[:10]
+        ended, day = not ended, period.start if ended else batch.now[:10]
+    elif ruling.ended is False and not fact.state.in_force:
+        raise InputError("a death, or the end of an employment, has ended this; reject or correct that fact")
 
     value = _given_value(batch, ruling.value, relation.kind) if ruling.value else claim.value
     subject = _entity(batch, claim.subject)
@@ -115,7 +118,9 @@ def _mention(batch: Batch, fact: Fact, ruling: Ruling, decision: Decision) -> Ev
         mention = replace(mention, date=value.date or resolve(value.text, None))
         if mention.date is None:
             raise InputError(f"{value.text!r} is no date; write it like 2026-03-14, 2026-03 or 2026")
-    reading = Reading(mention.source, (mention,))
+    reading = without_erased(Reading(mention.source, (mention,)), memory)
+    if not reading.mentions:
+        raise InputError("that names someone who was erased")
     said = _tied(batch, statements_of(reading)[0], value, claim)
     memory.recall_documents([decision.iri])
     linker = Linker(reading.source, [said], memory)

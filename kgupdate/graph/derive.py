@@ -58,8 +58,14 @@ def mortal_end(claim: Claim) -> str | None:
     return claim.subject.iri if "person" in relation.subject_types else claim.value.iri
 
 
-def derive(fact: Fact, rivals: Iterable[Fact], users_claims: Sequence[Claim], death: Sequence[Claim]) -> State | None:
-    """`rivals` share its subject and relation. `death` is what is accepted about the death of its `mortal_end`."""
+def derive(
+    fact: Fact,
+    periods: list[Period],
+    rivals: Iterable[Fact],
+    users_claims: Sequence[Claim],
+    death: Sequence[str | None],
+) -> State | None:
+    """`rivals` share its subject and relation. `death` has a date, or None, for each report of its `mortal_end`'s."""
     tally, ruled = fact.tally, fact.ruling and fact.ruling.action
     if tally is None or not tally.evidence:
         # A rejection outlives its evidence, or the next source would bring the fact back.
@@ -68,9 +74,9 @@ def derive(fact: Fact, rivals: Iterable[Fact], users_claims: Sequence[Claim], de
                 fact.state, status="rejected", confidence=0, reason=None, sources=(), periods=(Period(None),)
             )
         return None
-    claim, first, sources, periods = tally.claim, tally.evidence[0], tally.sources, tally.periods
+    claim, first, sources = tally.claim, tally.evidence[0], tally.sources
     if death and not periods[-1].ended:
-        periods[-1] = _cut_short(periods[-1], max(c.value.date or "" for c in death) or None)
+        periods[-1] = _cut_short(periods[-1], max(day or "" for day in death) or None)
 
     confidence = pooled_confidence(sources)
     conflict = _conflict(fact, claim, first.arrival, rivals, users_claims) if claim.relation.functional else None

@@ -6,19 +6,20 @@ from collections.abc import Callable, Collection
 from pyoxigraph import Literal
 
 from kgupdate.entities import names
-from kgupdate.errors import InputError
+from kgupdate.errors import InputError, NotFoundError
 from kgupdate.graph import barring, deciding, lookup
 from kgupdate.graph.batch import Batch
+from kgupdate.graph.candidates import surname_key
 from kgupdate.graph.finding import one_entity
 from kgupdate.graph.memory import Memory
 from kgupdate.graph.model import Decision, KnownEntity, Link
-from kgupdate.graph.vocabulary import DCT, INTERNAL, KG, PROV, SCHEMA
+from kgupdate.graph.vocabulary import DCT, INTERNAL, KG, PROV, SCHEMA, as_iri
 from kgupdate.stores.sparql import PlainQuad, fill
 
 
 def erase(batch: Batch, entity: str, reviewer: str | None) -> Decision:
     memory = batch.memory
-    person = one_entity(memory, entity)
+    person = _person(entity, memory)
     if person.type not in (None, "person"):
         raise InputError(f"{person.value.text} is no person, and only people can be erased; reject its facts instead")
     selves = _selves(person, memory)
@@ -26,9 +27,18 @@ def erase(batch: Batch, entity: str, reviewer: str | None) -> Decision:
     all_names = [*(name for known in selves for name in known.names), *(link.names[0] for link in links)]
     full_names = [name for name in all_names if names.is_distinctive(name, "person")]
     decision = deciding.record(batch, "erased", None, "", reviewer)
-    decision.barred = tuple(sorted(barring.hashes((known.iri for known in selves), full_names or person.names[:1])))
+    own_words = _unshared_surnames(all_names, selves, memory)
+    decision.barred = tuple(sorted(barring.hashes((known.iri for known in selves), [*full_names, *own_words])))
 
-    texts = [quad for quad in _texts(memory, all_names) if barring.names_barred(quad.object.value, decision.barred)]
+    def names_them(quad: PlainQuad) -> bool:
+        by_a_word = quad.predicate in (KG.quote, DCT.title) and barring.holds_barred_word(
+            quad.object.value, decision.barred
+        )
+        return by_a_word or barring.names_barred(quad.object.value, decision.barred)
+
+    texts = list(filter(names_them, _texts(memory, all_names)))
+    if not (links or texts or person.users):
+        raise NotFoundError(f"the store holds nothing about {entity!r}")
     documents = {link.document for link in links}
     facts = lookup.facts_about(memory.store, (known.iri for known in selves))
     _remove_mentions(batch, links, texts, documents, lambda text: barring.holds_any_name(text, all_names))
@@ -43,6 +53,26 @@ def erase(batch: Batch, entity: str, reviewer: str | None) -> Decision:
     batch.assigner.log_changes()
     batch.pending.unlogged = facts | {change.fact for change in batch.pending.changes if change.kind == "withdrawn"}
     return decision
+
+
+def _person(entity: str, memory: Memory) -> KnownEntity:
+    """Someone whose documents were retracted has no entity any more, and may still be in the log."""
+    try:
+        return one_entity(memory, entity)
+    except NotFoundError:
+        if as_iri(entity) or not names.is_distinctive(entity, "person"):
+            raise
+    iri = memory.minter.entity(entity, "person", None)
+    return memory.entities.setdefault(iri, KnownEntity(iri, "person", [entity]))
+
+
+def _unshared_surnames(all_names: Collection[str], selves: list[KnownEntity], memory: Memory) -> list[str]:
+    """And their name, if it is one word."""
+    keys = {surname_key(name): names.surname(name) for name in all_names if len(names.surname(name)) > 2}
+    memory.recall_candidates(keys, ())
+    own = {known.iri for known in selves}
+    sole = [] if names.is_distinctive(selves[0].names[0], "person") else selves[0].names[:1]
+    return [*sole, *(surname for key, surname in keys.items() if own.issuperset(memory.by_key[key]))]
 
 
 def _selves(person: KnownEntity, memory: Memory) -> list[KnownEntity]:
@@ -109,9 +139,17 @@ def _remove_facts(batch: Batch, facts: set[str]) -> None:
 def _remove_records(batch: Batch, texts: list[PlainQuad], about: set[str]) -> None:
     """The changes and decisions that speak of them, and what is left of their entities."""
     store, pending = batch.memory.store, batch.pending
-    records = {quad.subject.value for quad in texts if quad.predicate == KG.statement}
+    statements = {quad for quad in texts if quad.predicate == KG.statement}
+    # A decision about someone else stays in force, and loses only its wording.
+    pending.struck.update(quad for quad in statements if batch.memory.minter.is_a("decision", quad.subject.value))
+    records = {quad.subject.value for quad in statements - pending.struck}
     records.update(lookup.pointing_at(store, KG.fact, about), lookup.pointing_at(store, KG.decides, about))
-    records.update(move for decision in lookup.fetch_records(store, records).values() for move in decision.all(KG.move))
+    records.update(lookup.all_values(lookup.fetch_records(store, records).values(), KG.move))
+    records.update(lookup.pointing_at(store, KG.formerEntity, about))
+    for decision in pending.decisions:
+        decision.statement = (
+            "" if any(quad.subject.value == decision.iri for quad in statements) else decision.statement
+        )
     pending.stale |= records | about
     pending.decisions = {decision: None for decision in pending.decisions if decision.iri not in records}
     pending.entities = {known: None for known in pending.entities if known.iri not in about}

@@ -1,10 +1,10 @@
 """Look at what has changed, and at what reviewers have decided."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from kgupdate.graph import lookup
+from kgupdate.graph.model import number_of
 from kgupdate.graph.views import Citation, DecisionView, FactView, citations, decision_view, fact_view
 from kgupdate.graph.vocabulary import KG
 from kgupdate.stores.base import Store
@@ -28,7 +28,7 @@ def changes(
 ) -> list[Change]:
     """Those since a day, of one run, or else of the last run. In order; with `limit`, the latest."""
     lookup.read_head(store)
-    revisions = sorted(store.select(fill("revisions")), key=lambda row: _number(row["revision"].value))
+    revisions = sorted(store.select(fill("revisions")), key=lambda row: number_of(row["revision"].value))
     if since is None and revisions:
         run = run or revisions[-1]["run"].value
     times = {
@@ -37,7 +37,7 @@ def changes(
         if row["time"].value >= (since or "") and run in (None, row["run"].value)
     }
     iris = lookup.pointing_at(store, KG.inRevision, times)
-    iris.sort(key=lambda iri: (_number(iri.partition("#")[0]), _number(iri)))
+    iris.sort(key=lambda iri: (number_of(iri.partition("#")[0]), number_of(iri)))
     return _describe_changes(store, iris[-limit:] if limit else iris, times)
 
 
@@ -45,7 +45,8 @@ def decisions(store: Store, limit: int | None = None) -> list[DecisionView]:
     """In order, undone ones too; with `limit`, the latest."""
     lookup.read_head(store)
     iris = (row["s"].value for row in lookup.select_for(store, "records-of-type", "types", [KG.Decision]))
-    views = [decision_view(decision) for decision in lookup.fetch_decisions(store, iris) if not decision.part_of]
+    made = {decision.iri: decision for decision in lookup.fetch_decisions(store, iris)}
+    views = [decision_view(decision) for decision in made.values() if decision.part_of not in made]
     return views[-limit:] if limit else views
 
 
@@ -60,7 +61,3 @@ def _describe_changes(store: Store, iris: Sequence[str], times: dict[str, str]) 
         cause = causes.get(record.get(KG.cause) or "")
         described.append(Change(record[KG.kind], times[record[KG.inRevision]], record[KG.statement], view, cause))
     return described
-
-
-def _number(iri: str) -> int:
-    return int(re.split("[/-]", iri)[-1])

@@ -11,8 +11,9 @@ from kgupdate.graph.batch import Batch
 from kgupdate.graph.candidates import clues_of_link
 from kgupdate.graph.derive import Fact
 from kgupdate.graph.finding import one_entity
-from kgupdate.graph.model import Decision, KnownEntity, Link, Move
+from kgupdate.graph.model import Decision, KnownEntity, Link, Move, number_of
 from kgupdate.graph.users_data import NOT_A_PERSON
+from kgupdate.graph.vocabulary import KG
 from kgupdate.novelty.claims import Claim
 from kgupdate.novelty.values import Value
 
@@ -56,19 +57,27 @@ def undo(batch: Batch, decision: Decision) -> None:
     memory = batch.memory
     memory.recall_entities([decision.about or "", *(move.entity for move in decision.moves)])
     target = memory.entities[decision.about or ""]
+    moved = memory.recall_links(lookup.pointing_at(memory.store, KG.movedBy, [decision.iri]))
+    if later := [one.moved_by[-1] for one in moved if one.moved_by[-1] != decision.iri]:
+        raise InputError(f"decision {number_of(later[0])} has moved some of the same names since; undo that first")
     if target.merged_into:
         raise InputError(f"{target.value.text} has been merged since; undo that first")
     moves = {move.link: move for move in decision.moves}
-    sources = {memory.entities[move.entity] for move in decision.moves}
+    sources = [memory.entities[move.entity] for move in decision.moves]
     links = memory.links_to([target])[target]
     if decision.action == "merged":
-        [source] = sources
-        moves |= _drawn_in_since(decision, links, source)
-        source.merged_into, source.recorded = None, not source.users
+        moves = _drawn_in_since(decision, links, sources[0]) | moves
+        sources[0].merged_into, sources[0].recorded = None, not sources[0].users
+        _move_rejections(batch, memory.recall_facts(moves), target, sources[0])
+    elif decision.action == "split":
+        moves = {one.iri: Move(one.iri, sources[0].iri, one.certainty, one.candidates) for one in links} | moves
     back = [link for link in links if link.iri in moves]
     for one in back:
-        _, former, one.certainty, one.candidates = moves[one.iri]
+        _, former, one.certainty, candidates = moves[one.iri]
         one.entity = memory.entities[former].current
+        one.candidates = tuple(iri for iri in candidates if iri != one.entity.iri)
+        one.certainty = "sure" if candidates and not one.candidates else one.certainty
+        one.moved_by = tuple(iri for iri in one.moved_by if iri != decision.iri)
         batch.pending.rewrite(one)
     batch.revise(renamed={target, *(one.current for one in sources)}, moved=back, decisions_follow=True)
 
@@ -83,10 +92,12 @@ def _merge(batch: Batch, source: KnownEntity, target: KnownEntity, reviewer: str
     links = memory.links_to([source])[source]
     source.merged_into = target
     batch.pending.rewrite(source)
-    _move_rejections(batch, source, target)
+    rejections = _move_rejections(
+        batch, memory.recall_facts(lookup.facts_about(memory.store, [source.iri])), source, target
+    )
     absorbed = _move(batch, decision, links, target)
     batch.pending.redirects |= {fact.iri: host for fact, host in absorbed.items()}
-    decision.moves = decision.moves or (Move(decision.iri, source.iri, "sure", ()),)
+    decision.moves += tuple(Move(iri, source.iri, "sure", ()) for iri in rejections or ([] if links else [source.iri]))
     return decision
 
 
@@ -95,26 +106,27 @@ def _move(batch: Batch, decision: Decision, links: Sequence[Link], target: Known
     renamed = {target, *(one.entity for one in links if not one.entity.merged_into)}
     for one in links:
         one.entity, one.certainty, one.candidates, one.distinct_from = target, "sure", (), ()
+        one.moved_by += (decision.iri,)
         batch.pending.rewrite(one)
     return batch.revise(renamed=renamed, moved=links)
 
 
-def _move_rejections(batch: Batch, source: KnownEntity, target: KnownEntity) -> None:
+def _move_rejections(batch: Batch, facts: Iterable[Fact], source: KnownEntity, target: KnownEntity) -> list[str]:
     """Those that have outlived their evidence have no link to follow."""
 
     def moved(end: Value) -> Value:
         return Value(target.names[0] if target.names else end.text, target.iri) if end.iri == source.iri else end
 
-    rejected = [
-        f for f in batch.memory.recall_facts(lookup.facts_about(batch.memory.store, [source.iri])) if f.rejected
-    ]
+    rejected = [fact for fact in facts if fact.rejected]
     batch.memory.recall_evidence(rejected)
-    for fact in (fact for fact in rejected if not batch.memory.tally(fact).evidence):
+    without_evidence = [fact for fact in rejected if not batch.memory.tally(fact).evidence]
+    for fact in without_evidence:
         assert fact.state is not None
         batch.assigner.settle(fact)
         subject, relation, value, qualifier = fact.state.claim
         fact.state = replace(fact.state, claim=Claim.stated(moved(subject), relation, moved(value), qualifier))
         batch.memory.index(fact)
+    return [fact.iri for fact in without_evidence]
 
 
 def _drawn_in_since(merger: Decision, links: Sequence[Link], source: KnownEntity) -> dict[str, Move]:
@@ -146,7 +158,20 @@ def _chosen_links(
             used = ", ".join(dict.fromkeys(one.names[0] for one in links))
             raise NotFoundError(f"no document calls {entity.value.text} {name!r}; they use: {used}")
         chosen |= found
-    return [one for one in links if one in chosen or not (documents or by_names)]
+    corrections = _corrections_of(chosen, batch)
+    return [one for one in links if one in chosen or one.document in corrections or not (documents or by_names)]
+
+
+def _corrections_of(links: set[Link], batch: Batch) -> set[str]:
+    """The reviewers' own documents, where they correct a fact that rests on these links alone."""
+    memory = batch.memory
+    facts = memory.recall_facts(lookup.facts_using(memory.store, (link.iri for link in links)))
+    corrected = [fact for fact in facts if any(decision.part_of for decision in fact.decisions)]
+    memory.recall_evidence(corrected, whole=True)
+    going = (f for f in corrected if all(i.decision or links.intersection(i.links) for i in memory.tally(f).evidence))
+    ids = {decision.part_of for fact in going for decision in fact.decisions if decision.part_of}
+    memory.recall_documents(ids)
+    return {document.iri for id_ in ids for document in memory.documents[id_]}
 
 
 def _check_types(source: KnownEntity, target: KnownEntity) -> None:

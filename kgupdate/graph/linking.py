@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from kgupdate.entities import names
 from kgupdate.entities.countries import country_named
 from kgupdate.entities.text import fold
-from kgupdate.graph import candidates
+from kgupdate.graph import candidates, workplace
 from kgupdate.graph.candidates import Clues, clues_for
 from kgupdate.graph.matching import Novelty
 from kgupdate.graph.memory import Memory
@@ -126,7 +126,7 @@ class Linker:
     def _best_of(self, entity: Entity, clues: Clues, rivals: list[KnownEntity]) -> KnownEntity | None:
         """The one candidate that the names, or else the shared facts, single out."""
         users = [known for known in rivals if known.users]
-        exact = [known for known in users or rivals if fold(known.names[0]) == fold(clues.label)]
+        exact = [known for known in users or rivals if fold(known.value.text) == fold(clues.label)]
         if not clues.names:
             if len(exact) == 1 and users:  # a person who goes by one name
                 return exact[0]
@@ -213,5 +213,8 @@ def prefetch(linkers: Sequence[Linker], memory: Memory, novelty: Novelty) -> Non
     claims = {claim for linker in linkers for claim in linker.likely_claims()}
     novelty.prefetch(claims, memory)
     dying = {claim.subject.iri for claim in claims if claim.relation.states_death and claim.subject.iri}
-    memory.recall_evidence(fact for person in dying for fact in memory.facts_of(person))
+    at_work = [workplace.facts_at(claim, memory) for claim in claims]
+    ending = any(statement.mention.ended for linker in linkers for statement in linker.statements)
+    around = (fact for facts in at_work if len(facts) > 1 and (ending or workplace.in_order(facts)) for fact in facts)
+    memory.recall_evidence([*around, *(fact for person in dying for fact in memory.facts_of(person))])
     memory.recall_ends()

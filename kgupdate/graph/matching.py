@@ -93,7 +93,7 @@ def _by_rule(item: Evidence, near: Sequence[Fact], memory: Memory) -> Judgement 
         match = _against_rejected(claim, fact, memory) if fact.rejected else compare_claims(claim, known)
         if match is Match.DIFFERENT:
             continue
-        if fact.rejected and (match is Match.COARSER or item.decision):
+        if fact.rejected and (match is Match.COARSER or (item.decision and claim != known)):
             in_doubt = None if item.decision else fact
             continue
         named = known.qualifier is not None and (claim.qualifier or known.qualifier.text in (item.quote or ""))

@@ -11,7 +11,7 @@ from kgupdate.graph import lookup
 from kgupdate.graph.derive import Fact
 from kgupdate.graph.lookup import Record
 from kgupdate.graph.minting import Minter
-from kgupdate.graph.model import Certainty, Evidence, Head, KnownDocument, KnownEntity, Link, Verdict
+from kgupdate.graph.model import Certainty, Evidence, Head, KnownDocument, KnownEntity, Link, Verdict, number_of
 from kgupdate.graph.tally import Tally
 from kgupdate.graph.users_data import UsersData
 from kgupdate.graph.vocabulary import DCT, KG, PROV
@@ -102,13 +102,13 @@ class Memory:
         return [self.links[iri] for iri in wanted if iri in self.links]
 
     def links_to(self, entities: Iterable[KnownEntity]) -> dict[KnownEntity, list[Link]]:
-        """In order of arrival."""
+        """The most senior first."""
         found: dict[KnownEntity, list[Link]] = {known: [] for known in entities}
         self.recall_links(lookup.pointing_at(self.store, KG.entity, (known.iri for known in found)))
         for link in self.links.values() if found else ():
             if link.entity in found:
                 found[link.entity].append(link)
-        return {known: sorted(links, key=lambda link: (link.arrival, link.iri)) for known, links in found.items()}
+        return {known: sorted(links, key=lambda link: link.seniority) for known, links in found.items()}
 
     def recall_mentions(self, iris: Iterable[str]) -> list[Evidence]:
         wanted = [iri for iri in dict.fromkeys(iris) if iri not in self.withdrawn]
@@ -240,6 +240,7 @@ class Memory:
             given_id=record.get(KG.idAsGiven),
             country=record.get(KG.country),
             arrival=int(record.get(KG.arrival) or 0),
+            moved_by=tuple(sorted(record.all(KG.movedBy), key=number_of)),
             introduces=record.flag(KG.introduces),
         )
 

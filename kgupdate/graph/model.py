@@ -1,5 +1,6 @@
 """What the store holds, as Python objects."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -12,6 +13,11 @@ Status = Literal["accepted", "proposed", "rejected"]
 Verdict = Literal["new", "known", "refines", "ends", "conflicts"]
 Certainty = Literal["sure", "nameOnly", "doubtful"]
 Action = Literal["accepted", "rejected", "corrected", "merged", "split", "linked", "erased"]
+
+
+def number_of(iri: str) -> int:
+    """Of a decision, revision or change."""
+    return int(re.split("[/-]", iri)[-1])
 
 
 class Head(NamedTuple):
@@ -69,6 +75,13 @@ class Link:
     arrival: int = 0
     introduces: bool = False
     """It is the first to give its entity one of its names or ids."""
+    moved_by: tuple[str, ...] = ()
+    """The decisions in force that have moved it, in order."""
+
+    @property
+    def seniority(self) -> tuple[int, int, str]:
+        """A link that was moved to an entity counts from then, and so doesn't rename it."""
+        return number_of(self.moved_by[-1]) if self.moved_by else self.arrival, self.arrival, self.iri
 
 
 @dataclass(slots=True, eq=False)
@@ -136,7 +149,7 @@ class Evidence:
 
 
 class Move(NamedTuple):
-    """Where a link led before a decision moved it."""
+    """Where a link led before a decision moved it. A rejected fact without mentions has no link, and moves itself."""
 
     link: str
     entity: str
@@ -164,6 +177,10 @@ class Decision:
     moves: tuple[Move, ...] = ()
     barred: tuple[str, ...] = ()
     """Hashes of an erased person's names and IRIs."""
+
+    @property
+    def move_iris(self) -> list[str]:
+        return [f"{self.iri}#move-{number}" for number in range(1, len(self.moves) + 1)]
 
 
 class Period(NamedTuple):

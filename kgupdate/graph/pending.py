@@ -57,4 +57,5 @@ class Pending:
         elif isinstance(record, Link):
             self.links[record] = None
         else:
+            self.stale.update(record.move_iris)
             self.decisions[record] = None

@@ -174,6 +174,7 @@ def link(link: Link) -> Iterator[PlainQuad]:
         (KG.certainty, link.certainty),
         *((KG.candidate, NamedNode(candidate)) for candidate in link.candidates),
         *((KG.distinctFrom, NamedNode(namesake)) for namesake in link.distinct_from),
+        *((KG.movedBy, NamedNode(decision)) for decision in link.moved_by),
         (KG.idAsGiven, link.given_id),
         (KG.country, link.country),
         (KG.arrival, link.arrival),
@@ -223,7 +224,7 @@ def document(known: KnownDocument) -> Iterator[PlainQuad]:
 
 
 def decision(made: Decision) -> Iterator[PlainQuad]:
-    moves = {f"{made.iri}#move-{number}": move for number, move in enumerate(made.moves, 1)}
+    moves = dict(zip(made.move_iris, made.moves, strict=True))
     yield from _record(
         made.iri,
         INTERNAL,

@@ -24,7 +24,7 @@ _COPY_OVERLAP = 0.7
 _GRACE_DAYS = 3
 """Reports just after an ending often still use the old title."""
 
-_BACK_THEN = re.compile(r"\b(?:then[- ]|at the time|the late |former)", re.IGNORECASE)
+_BACK_THEN = re.compile(r"\b(?:then[- ]|at the time|the late |former|had \w+ed\b)", re.IGNORECASE)
 _RETURNING = re.compile(r"\b(?:return|again|back|re-?(?:join|elect|appoint|instat|hir))", re.IGNORECASE)
 
 _Position = tuple[str, int, int]
@@ -59,7 +59,8 @@ class Tally:
         self._take(item)
         before, self._turns = self._turns, self._find_turns([*self._turns, item])
         only_starts_earlier = bool(before) and self._turns[1:] == before[1:] and not (item.ended or before[0].ended)
-        if self._turns == before or only_starts_earlier or (item is self._last and self._turns == [*before, item]):
+        extends = item is self._last and self._turns == [*before, item]
+        if self._turns == before or only_starts_earlier or extends:
             return True
         self._turns = self._find_turns(self.evidence)
         return self.whole
@@ -105,6 +106,18 @@ class Tally:
                 periods.append(Period(turn.document_date))
         return periods
 
+    @property
+    def ending(self) -> Evidence | None:
+        """The mention that ended its last period."""
+        return self._turns[-1] if self._turns and self._turns[-1].ended else None
+
+    def is_heard_after(self, ending: Evidence) -> bool:
+        """Whether it was still reported after another fact's ending."""
+        last = self._last
+        if last is None or not (last.document_date and ending.document_date):
+            return last is not None and last.arrival > ending.arrival and last.document != ending.document
+        return _comes_well_after(last, ending)
+
     def _take(self, item: Evidence) -> None:
         self._place(item)
         form = item.claim, _standing(item), _is_strong(item), item.decision
@@ -135,11 +148,17 @@ class Tally:
     def _find_turns(self, items: Iterable[Evidence]) -> list[Evidence]:
         """The mentions that open and close the periods."""
         turns: list[Evidence] = []
+        in_force = [item for item in self._wordings.values() if item.decision and not item.ended]
+
+        def overruled(ending: Evidence) -> bool:
+            day = self._positions[ending][0]
+            return any(said.arrival > ending.arrival and (said.document_date or "") <= day for said in in_force)
+
         for item in sorted(items, key=self._positions.__getitem__):
             over = bool(turns) and turns[-1].ended
             if item.ended:
                 credible = item.confidence >= _ENDING_BAR and not item.doubt
-                counts = not over and (credible or _weight(item) >= _weight(self.leading[0]))
+                counts = not over and (credible or _weight(item) >= _weight(self.leading[0])) and not overruled(item)
             else:
                 counts = not turns or (over and _shows_return(item) and _comes_well_after(item, turns[-1]))
             if counts:
@@ -212,7 +231,7 @@ def _shows_return(item: Evidence) -> bool:
 
 
 def _comes_well_after(item: Evidence, ending: Evidence) -> bool:
-    if item.document_date is None or ending.document_date is None or item.decision:
+    if item.document_date is None or ending.document_date is None:
         return item.document != ending.document
     later, earlier = (date.fromisoformat(last_day(day)) for day in (item.document_date, ending.document_date))
     return (later - earlier).days > _GRACE_DAYS

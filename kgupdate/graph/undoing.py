@@ -39,4 +39,4 @@ def _find(batch: Batch, code: str) -> Decision:
         raise NotFoundError(
             f"there is no decision {code!r}, nor one about such a fact; see `kgupdate review --history`"
         )
-    return lookup.fetch_decisions(store, [found[-1].part_of])[0] if found[-1].part_of else found[-1]
+    return [*found, *lookup.fetch_decisions(store, filter(None, [found[-1].part_of]))][-1]

@@ -17,7 +17,7 @@ from kgupdate.entities.text import FILLERS, fold, singular
 from kgupdate.novelty import thesaurus
 from kgupdate.novelty.claims import Claim, qualifiers_differ, sole_type
 from kgupdate.novelty.phrases import Phrase, is_company_post, is_office, names_role, read_phrase
-from kgupdate.novelty.values import Value
+from kgupdate.novelty.values import Value, were_told_apart
 
 Features = dict[str, float]
 SPECIALITIES = "two specialities"
@@ -115,6 +115,8 @@ def of_bodies(new: Claim, known: Claim) -> Features | None:
     # Of a company's subsidiaries and partners, many have names that are akin.
     of_a_person = frozenset(["person"]) in (new.relation.subject_types, new.relation.value_types)
     if sole_type(types) != "organization" or not of_a_person or qualifiers_differ(new.qualifier, known.qualifier):
+        return None
+    if were_told_apart(one, other, None):
         return None
     (countries, a), (other_countries, b) = _name_words(one.text), _name_words(other.text)
     common = set(a) & set(b)

@@ -35,10 +35,15 @@ def compare_dates(new: Value, known: Value) -> Match:
     return by_containment(new_date.startswith(known_date), known_date.startswith(new_date))
 
 
+def were_told_apart(one: Value, other: Value, kind: str | None) -> bool:
+    """Two entities of one telling name are namesakes, or they would have been linked."""
+    return bool(one.iri and other.iri and one.iri != other.iri) and names.are_namesakes(one.text, other.text, kind)
+
+
 def compare_entities(new: Value, known: Value, kind: str | None) -> Match:
-    """The same entity, or two whose names nest. Two people who were told apart under one name stay apart."""
+    """The same entity, or two whose names nest."""
     if new.iri and new.iri == known.iri:
         return Match.SAME
-    namesakes = kind == "person" and new.iri and known.iri and names.are_namesakes(new.text, known.text)
+    namesakes = were_told_apart(new, known, kind)
     alike = names.nest(new.text, known.text, kind) or names.are_spellings(new.text, known.text, kind)
     return Match.SAME if alike and not namesakes else Match.DIFFERENT

@@ -144,3 +144,74 @@ def test_a_store_whose_swap_was_cut_off_is_found_again(tmp_path):
     (tmp_path / "kg").rename(tmp_path / "kg.replaced")
     with KnowledgeGraph(tmp_path / "kg") as graph:
         assert asserted(graph) == [(ADA, "title", "poet")]
+
+
+def test_the_entity_that_stays_keeps_its_label_and_a_redirect_outlives_both(graph):
+    add(graph, said(MARRIED, "title", "poet"), said(ADA, "title", "pilot", "d2"))
+    graph.entity_merge(MARRIED, ADA)
+    assert asserted(graph) == [(ADA, "title", "pilot"), (ADA, "title", "poet")]
+    graph.retract("d1")
+    graph.retract("d2")
+    assert verdicts(graph, said(MARRIED, "title", "poet", "d3")) == ["new"]
+
+
+def test_a_split_holds_for_an_edited_article_and_can_still_be_undone(graph):
+    add(graph, said(ADA, "employeeOf", "Acme"), said(ADA, "dateOfDeath", "2020", "d2", document_version="1"))
+    [split] = graph.entity_split(ADA, documents="d2").decisions
+    [edited] = add(graph, said(ADA, "dateOfDeath", "2020", "d2", document_version="2"))
+    assert (edited.subject, (ADA, "employeeOf", "Acme") in asserted(graph)) == (split.about, True)
+    add(graph, said(ADA, "dateOfDeath", "2020", "d3"))
+    graph.undo(split.id)
+    assert (asserted(graph), graph.validate()) == ([(ADA, "dateOfDeath", "2020")], [])
+
+
+def test_moves_of_the_same_names_are_undone_last_first(graph):
+    add(graph, said(ADA, "title", "poet"), said(ADA, "title", "mayor", "d2"), said("Bo Lind", "title", "pilot", "d3"))
+    [merger] = graph.entity_merge(ADA, "Bo Lind").decisions
+    [split] = graph.entity_split("Bo Lind", documents="d2").decisions
+    with pytest.raises(InputError, match=f"decision {split.id} has moved"):
+        graph.undo(merger.id)
+
+
+@pytest.mark.parametrize("retracted", [["d1"], ["d1", "d2"]])
+def test_undoing_a_merge_takes_a_rejection_back_with_it(graph, retracted):
+    first, _ = add(graph, said(ADA, "title", "spy"), said(ADA, "title", "spy", "d2"))
+    add(graph, said(ADA, "title", "poet", "d3"), said("Bo Lind", "title", "pilot", "d4"))
+    graph.review(reject=first.fact)
+    for document in retracted:
+        graph.retract(document)
+    graph.undo(graph.entity_merge(ADA, "Bo Lind").decisions[0].id)
+    later = add(graph, said(ADA, "title", "spy", "d5"), said("Bo Lind", "title", "spy", "d6"))
+    assert [outcome.status for outcome in later] == ["rejected", "accepted"]
+
+
+def test_a_split_takes_a_correction_along_and_parts_organisations_too(graph):
+    born, _ = add(graph, said(ADA, "dateOfBirth", "1950"), said(ADA, "employeeOf", "Acme", "d2"))
+    add(graph, said(ADA, "employeeOf", "Acme", "d3"))
+    graph.review([{"fact": born.fact, "new_value": "1951"}])
+    assert graph.entity_split("Acme", documents="d3").changes == {"added": 1}
+    [split] = graph.entity_split(ADA, documents="d1").decisions
+    assert [fact.value for fact in graph.facts(split.about)] == ["1950", "1951"]
+
+
+def test_erasing_keeps_decisions_about_others_and_finds_a_surname_of_her_own(graph):
+    add(
+        graph, said(ADA, "title", "poet"), said("Cy Moe", "title", "judge", "d2", sentence="Judge Moe said Quist lied.")
+    )
+    [wrong] = add(graph, said("Bo Lind", "employeeOf", "Ada Quist Foundation", "d3"))
+    graph.review(reject=wrong.fact)
+    graph.entity_erase(ADA)
+    add(graph, said("Di Holm", "title", "cook", "d4", sentence="Holm, a cook, knew that Quist lied."))
+    assert add(graph, said("Bo Lind", "employeeOf", "Ada Quist Foundation", "d5"))[0].status == "rejected"
+    assert "lied" not in str(rows(graph, "SELECT * { GRAPH ?g { ?s ?p ?o } }"))
+    with pytest.raises(InputError, match="erased"):
+        graph.review([{"fact": wrong.fact, "new_relation": "spouse", "new_value": ADA}])
+
+
+def test_someone_whose_documents_were_retracted_can_still_be_erased(graph):
+    graph.review(reject=add(graph, said(ADA, "causeOfDeath", "overdose"))[0].fact)
+    graph.retract("d1")
+    graph.entity_erase(ADA)
+    assert "overdose" not in str(rows(graph, "SELECT * { GRAPH ?g { ?s ?p ?o } }"))
+    with pytest.raises(NotFoundError):
+        graph.entity_erase("Ida Quist")

@@ -97,6 +97,15 @@ def test_a_reviewer_can_end_a_fact_and_put_it_back_in_force(graph):
     [outcome] = add(graph, said(ADA, "employeeOf", "Acme", date="2001-01-01"))
     assert graph.review([{"fact": outcome.fact, "new_ended": True}]).changes == {"ended": 1}
     assert graph.review([{"fact": outcome.fact, "new_ended": False}]).changes == {"reopened": 1}
+    assert graph.why(outcome.fact).periods == [("2001-01-01", None, False)]
+    assert add(graph, said(ADA, "employeeOf", "Acme", "d2", "2005-01-01", ended=True))[0].verdict == "ends"
+
+
+def test_correcting_a_value_back_revives_its_fact(graph):
+    first = propose(graph, "dateOfBirth", "1950")
+    graph.review([{"fact": first, "new_value": "1951"}])
+    graph.review([{"fact": graph.facts(ADA)[1].iri, "new_value": "1950"}])
+    assert statuses(graph) == [("1950", "accepted"), ("1951", "rejected")]
 
 
 def test_one_bad_ruling_stops_them_all(graph):

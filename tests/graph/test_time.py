@@ -77,3 +77,26 @@ def test_a_story_about_the_past_is_no_return(graph, sentence, periods):
     add(graph, said(ADA, "employeeOf", "Acme", date="2001-01-01", ended=True))
     [outcome] = add(graph, said(ADA, "employeeOf", "Acme", "d2", "2005-01-01", sentence=sentence))
     assert len(graph.why(outcome.fact).periods) == periods
+
+
+def at_acme(title, document, date, **more):
+    more |= {"sentence": f"Ada Quist, {title} of Acme, spoke."}
+    facts = (ADA, "employeeOf", "Acme"), (ADA, "title", title), ("Acme", "topMember", ADA)
+    return [said(*fact, document, date, **more) for fact in facts]
+
+
+def test_leaving_ends_the_posts_there_but_leaving_one_post_ends_no_more(graph):
+    add(graph, *at_acme("chairman", "d1", "2001-01-01"), *at_acme("CEO", "d2", "2001-01-01"))
+    add(graph, *at_acme("chairman", "d3", "2002-01-01", ended=True))
+    one_post = [("Acme", "topMember", ADA), (ADA, "employeeOf", "Acme"), (ADA, "title", "CEO")]
+    assert asserted(graph) == one_post
+    graph.retract("d3")
+    assert verdicts(graph, said(ADA, "employeeOf", "Acme", "d4", "2003-01-01", ended=True)) == ["ends"]
+    assert asserted(graph) == []
+    graph.retract("d4")
+    assert len(asserted(graph)) == 5
+
+
+def test_a_death_without_a_date_ends_a_post_when_it_is_reported(graph):
+    add(graph, said(ADA, "employeeOf", "Acme", date="2001-01-01"), said(ADA, "causeOfDeath", "flu", "d2", "2003-01-01"))
+    assert [[fact.value for fact in graph.facts(ADA, at=year)] for year in ("2002", "2003")] == [["Acme"], ["flu"]]

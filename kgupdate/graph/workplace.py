@@ -1,0 +1,75 @@
+"""A person's posts at an organisation and their employment there end together, unless a source ends just one post."""
+
+from collections.abc import Sequence
+from functools import cache
+
+from kgupdate.graph.derive import Fact
+from kgupdate.graph.memory import Memory
+from kgupdate.graph.model import Period
+from kgupdate.novelty.claims import Claim
+from kgupdate.ontology import Relation, built_in_relations
+
+
+@cache
+def _relations() -> list[Relation]:
+    """Titles, top members, and the employment that qualifies a title."""
+    posts = [relation for relation in built_in_relations().values() if relation.qualified_by]
+    return list(dict.fromkeys([*posts, *(built_in_relations()[post.qualified_by or ""] for post in posts)]))
+
+
+def workplace(claim: Claim) -> tuple[str, str] | None:
+    """The person and the organisation, if it is a post or an employment."""
+    if claim.relation not in _relations():
+        return None
+    person, body = claim.subject, claim.qualifier if claim.relation.kind == "phrase" else claim.value
+    if body and "person" not in claim.relation.subject_types:
+        person, body = body, person
+    return (person.iri, body.iri) if body and person.iri and body.iri else None
+
+
+def facts_at(claim: Claim, memory: Memory) -> list[Fact]:
+    """All that are not rejected, of the claim's person at its organisation."""
+    place = workplace(claim)
+    facts = (fact for relation in _relations() for fact in memory.facts_of(place[0], relation)) if place else ()
+    return [fact for fact in facts if fact.state and not fact.rejected and workplace(fact.state.claim) == place]
+
+
+def in_order(facts: Sequence[Fact]) -> list[Fact]:
+    """Those to derive again: the employment first, and none while nothing there has ended."""
+    if not any((fact.tally and fact.tally.ending) or (fact.state and not fact.state.in_force) for fact in facts):
+        return []
+    return sorted(facts, key=lambda fact: fact.state is not None and _is_post(fact.state.claim))
+
+
+def periods_of(fact: Fact, memory: Memory) -> list[Period]:
+    """Those of its own mentions, set right by the other facts at its workplace."""
+    tally = memory.tally(fact)
+    periods, is_post = tally.periods, _is_post(tally.claim)
+    others = [other for other in facts_at(tally.claim, memory) if other is not fact]
+    if not others or bool(tally.ending) == is_post or (is_post and all(o.state and o.state.in_force for o in others)):
+        return periods
+    memory.recall_evidence(others)
+    posts = [other for other in others if other.state and _is_post(other.state.claim)]
+    if not is_post:
+        stays = _ends_a_post(fact, posts, memory) and any(_is_held(post, memory) for post in posts)
+        return [*periods[:-1], Period(periods[-1].start)] if stays else periods
+    for employment in (other for other in others if other not in posts):
+        ending = memory.tally(employment).ending
+        if ending and not _ends_a_post(employment, posts, memory) and not tally.is_heard_after(ending):
+            return [*periods[:-1], Period(periods[-1].start, ending.document_date, ended=True)]
+    return periods
+
+
+def _is_post(claim: Claim) -> bool:
+    return claim.relation.qualified_by is not None
+
+
+def _is_held(post: Fact, memory: Memory) -> bool:
+    return post.state is not None and post.state.claim.relation.kind == "phrase" and memory.tally(post).ending is None
+
+
+def _ends_a_post(employment: Fact, posts: Sequence[Fact], memory: Memory) -> bool:
+    """Its ending comes from a document that names the post: "resigned as chairman of Acme"."""
+    ending = memory.tally(employment).ending
+    titles = (memory.tally(post).ending for post in posts if post.state and post.state.claim.relation.kind == "phrase")
+    return ending is not None and any(title and title.document == ending.document for title in titles)
