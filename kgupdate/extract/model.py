@@ -31,15 +31,17 @@ class Model:
         One window at a time: int8 scales are taken over the whole input, so batching would make a
         document's facts depend on its neighbours.
         """
-        vectors, tags = self._encoder.run(None, batch_of_one(window))
-        return vectors[0], tags[0]
+        vectors, tags, *lower = (output[0] for output in self._encoder.run(None, batch_of_one(window)))
+        for states in lower:  # a model with added relations also shows them a lower layer
+            vectors = np.hstack([vectors, (states[window.first_piece] + states[window.last_piece]) / 2])
+        return vectors, tags
 
     def relate(self, vectors: Floats, subjects: HeadInput) -> Floats:
         """Probabilities by subject, word and output: inside for each relation, begin for each, then ended."""
-        inputs = {"words": vectors, **subjects._asdict()}
-        [logits] = self._head.run(None, inputs)
+        top_layer = vectors[:, : vectors.shape[1] // 2] if self._added_head else vectors
+        [logits] = self._head.run(None, {"words": top_layer, **subjects._asdict()})
         if self._added_head:
-            [added] = self._added_head.run(None, inputs)
+            [added] = self._added_head.run(None, {"words": vectors, **subjects._asdict()})
             own, more = len(self.manifest.relations), len(self.manifest.added)
             parts = logits[..., :own], added[..., :more], logits[..., own:-1], added[..., more:-1], logits[..., -1:]
             logits = np.concatenate(parts, axis=-1)

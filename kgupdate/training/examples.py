@@ -18,6 +18,8 @@ from kgupdate.training.labels import LabelledDocument, LabelledFact, find_forms
 
 MAX_PIECES = 350
 _MAX_SUBJECTS = 10
+_UNJUDGED_WEIGHT = 0.2
+"""Of an entity whose facts are not known, any one word is still unlikely to be a value."""
 _ADJACENT = 2
 _SENTENCE_PENALTY = 15
 """In words: a value in the subject's own sentence beats a slightly closer one in the next."""
@@ -74,8 +76,9 @@ def _targets(
     columns = {relation.name: column for column, relation in enumerate(relations)}
     for row, subject in enumerate(chosen):
         for column, relation in enumerate(relations):
-            judged = (labelled.judged is None or relation.name in labelled.judged) and subject not in labelled.unjudged
-            counted[row, :, column] = judged and named[subject].type in relation.subject_types
+            judged = labelled.judged is None or relation.name in labelled.judged
+            weight = _UNJUDGED_WEIGHT if subject in labelled.unjudged else 1
+            counted[row, :, column] = weight * (judged and named[subject].type in relation.subject_types)
 
     placed = []
     claimed: dict[str, set[Span]] = defaultdict(set)

@@ -5,6 +5,7 @@ the shipped head, which already knows how to tell whom a word is said of.
 """
 
 import shutil
+import tempfile
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from hashlib import blake2b
@@ -19,7 +20,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from kgupdate.entities.finder import NameFinder
-from kgupdate.extract.manifest import ADDED_HEAD, ENCODER, GATE, HEAD, TOKENIZER
+from kgupdate.extract.manifest import ADDED_HEAD, ENCODER, GATE, HEAD, MANIFEST, TOKENIZER
 from kgupdate.extract.model import Model
 from kgupdate.extract.naming import name_entities
 from kgupdate.extract.windows import tagged_names
@@ -35,6 +36,7 @@ from kgupdate.training.network import Head
 _FEW_PASSAGES = 600
 """Fewer are made up to this number by copies with other names."""
 _PASSAGES_PER_STEP = 8
+_LOWER_LAYER = 2
 _EPOCHS = 6
 _RATE = 1e-3
 _OUTPUT_RATE = 1e-2
@@ -49,21 +51,39 @@ class _Encoded(NamedTuple):
 
 
 def extend(documents: Sequence[LabelledDocument], relations: Sequence[Relation], out: Path, on_step: OnStep) -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        for name in (GATE, HEAD, TOKENIZER, MANIFEST):
+            shutil.copyfile(DEFAULT_MODEL / name, folder / name)
+        onnx.save(_showing_a_lower_layer(onnx.load(DEFAULT_MODEL / ENCODER)), folder / ENCODER)
+        model = Model(folder)
+        export_head(_trained_head(documents, relations, model, on_step), folder / ADDED_HEAD)
+        version = f"{model.manifest.version}+{blake2b((folder / ADDED_HEAD).read_bytes(), digest_size=5).hexdigest()}"
+        replace(model.manifest, version=version, added={r.name: (1.0, 0.0) for r in relations}).write(folder)
+        out.mkdir(parents=True, exist_ok=True)
+        for path in folder.iterdir():
+            shutil.copyfile(path, out / path.name)
+
+
+def _showing_a_lower_layer(encoder: onnx.ModelProto) -> onnx.ModelProto:
+    """The top layer has forgotten most of what no built-in relation needs, such as that an oboe is like a flute."""
+    norms = [node.output[0] for node in encoder.graph.node if node.op_type == "LayerNormalization"]
+    encoder.graph.output.add().name = norms[2 * _LOWER_LAYER]
+    return encoder
+
+
+def _trained_head(
+    documents: Sequence[LabelledDocument], relations: Sequence[Relation], model: Model, on_step: OnStep
+) -> Head:
     torch.manual_seed(0)
-    random, model = Random(0), Model(DEFAULT_MODEL)
+    random = Random(0)
     passages = [passage for document in documents for passage in split_long(document, model.vocabulary)]
     augmenter = Augmenter(passages)
     passages += [augmenter.vary(random.choice(passages), random) for _ in range(_FEW_PASSAGES - len(passages))]
     encoded = [one for passage in passages if (one := _encode(passage, model, relations, random)).example.head]
     head = _copy_of_head(DEFAULT_MODEL / HEAD, encoded[0].vectors.shape[1], len(relations))
     _fit(head, encoded, random, on_step)
-
-    out.mkdir(parents=True, exist_ok=True)
-    for name in (GATE, ENCODER, HEAD, TOKENIZER):
-        shutil.copyfile(DEFAULT_MODEL / name, out / name)
-    export_head(head, out / ADDED_HEAD)
-    version = f"{model.manifest.version}+{blake2b((out / ADDED_HEAD).read_bytes(), digest_size=5).hexdigest()}"
-    replace(model.manifest, version=version, added={relation.name: (1.0, 0.0) for relation in relations}).write(out)
+    return head
 
 
 def _encode(passage: LabelledDocument, model: Model, relations: Sequence[Relation], random: Random) -> _Encoded:
@@ -86,6 +106,7 @@ def _copy_of_head(path: Path, width: int, relations: int) -> Head:
     for layer, product in zip(layers, products, strict=True):
         steps = stored[f"{product}_quantized"].float() - stored[f"{product}_zero_point"]
         stored[f"{layer}.weight"] = (steps * stored[f"{product}_scale"]).T
+    stored["project.weight"] = functional.pad(stored["project.weight"], (0, width // 2))
     head.load_state_dict(
         {name: own if name.startswith("out.") else stored[name] for name, own in head.state_dict().items()}
     )

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from hashlib import blake2b
 from itertools import chain
 from pathlib import Path
+from random import Random
 from typing import Any
 
 import numpy as np
@@ -23,30 +24,33 @@ from kgupdate.extract.linear.syntax import PIPELINE
 from kgupdate.extract.manifest import Manifest
 from kgupdate.training.linear_examples import Example
 
-PHI = 0.22
+_PHI = 0.22
+_PHI_WITH_UNRELATED = 0.4
+"""The paper's threshold, and the one that was best on news for a model that is not the paper's."""
 MAX_EXAMPLES = 300_000
 """About as many as the paper had. It bounds the memory of fitting."""
 _FOLDS = 5
 _STRENGTHS = (0.3, 1, 3, 10)
-_CROSS_VALIDATED = 10_000
+_CROSS_VALIDATED = 4_000
+_PER_CLASS = 5_000
+"""Infoboxes are mostly about births and clubs. Uncapped, those would drown what the news is about."""
 _MIN_FEATURE_COUNT = 2
 
 
 def fit_linear(
     examples: Sequence[Example], values: Iterable[tuple[str, str]], vectors: KeyedVectors, out: Path
 ) -> Manifest:
-    """`values` are relations with a value of each, for the phrase classifier. Both lists should be in random order."""
+    """`values` are relations with a value of each, for the phrase classifier. The examples come in random order."""
     counts = Counter(example.relation for example in examples)
     classes = sorted(relation for relation, count in counts.items() if count >= _FOLDS)
     if len(classes) < 2 or classes == [UNRELATED]:
         found = ", ".join(f"{count} of {relation}" for relation, count in counts.most_common()) or "none"
         raise InputError(f"too few sentences hold both ends of a fact: {found}. It takes {_FOLDS} each of two classes")
-    examples = [example for example in examples if example.relation in classes]
+    examples = [examples[row] for row in _capped([example.relation for example in examples], classes)]
 
     features, rows = _feature_matrix(examples)
     weights, intercepts = _one_vs_rest(rows, [example.relation for example in examples], classes)
-    unrelated = ((example.relation, example.value) for example in examples if example.relation == UNRELATED)
-    by_word = _word_probabilities(chain(values, unrelated), vectors, classes)
+    by_word = _word_probabilities(values, vectors, classes)
     out.mkdir(parents=True, exist_ok=True)
     Classifiers(
         features=features,
@@ -57,9 +61,21 @@ def fit_linear(
         word_probabilities=by_word.max(axis=1).astype(np.float16),
     ).write(out)
     version = f"linear-{blake2b((out / WEIGHTS).read_bytes(), digest_size=5).hexdigest()}"
-    manifest = Manifest(version, PIPELINE, classes, threshold=PHI, extractor="linear")
+    manifest = Manifest(
+        version, PIPELINE, classes, threshold=_PHI_WITH_UNRELATED if UNRELATED in classes else _PHI, extractor="linear"
+    )
     manifest.write(out)
     return manifest
+
+
+def _capped(labels: Sequence[str], classes: list[str]) -> list[int]:
+    """The positions of the first few thousand of each class."""
+    taken, positions = Counter[str](), []
+    for position, label in enumerate(labels):
+        taken[label] += 1
+        if label in classes and taken[label] <= _PER_CLASS:
+            positions.append(position)
+    return positions
 
 
 def _feature_matrix(examples: Sequence[Example]) -> tuple[NDArray[np.uint32], csr_matrix]:
@@ -75,7 +91,8 @@ def _word_probabilities(values: Iterable[tuple[str, str]], vectors: KeyedVectors
     words = [(word, r) for r, value in values if r in classes for word in lower_words(value) if word in vectors]
     if len({relation for _, relation in words}) < 2:
         return np.zeros((len(vectors), len(classes)))
-    chosen = np.random.default_rng(0).permutation(len(words))[: MAX_EXAMPLES // 3]
+    Random(0).shuffle(words)
+    chosen = _capped([relation for _, relation in words], classes)
     unit = vectors.get_normed_vectors()
     rows = unit[[vectors.key_to_index[words[i][0]] for i in chosen]]
     weights, intercepts = _one_vs_rest(rows, [words[i][1] for i in chosen], classes)

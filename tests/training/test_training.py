@@ -67,14 +67,14 @@ def test_an_interrupted_training_goes_on_from_its_checkpoint(encoder, monkeypatc
     monkeypatch.setattr("kgupdate.training.fit._CHECKPOINT_SECONDS", 0)
     training, steps = labelled("train.jsonl", ["Ada"]), []
 
-    def on_step(done, total, loss):
-        steps.append(done)
+    def on_step(status):
+        steps.append(int(status.split()[1]))
         if steps == [1, 2, 3]:
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        train_labels(training, "model", encoder=encoder, layers=1, epochs=5, on_step=on_step)
-    train_labels(training, "model", encoder=encoder, layers=1, epochs=5, on_step=on_step)
+        train_labels(training, "model", encoder=encoder, layers=1, epochs=5, on_progress=on_step)
+    train_labels(training, "model", encoder=encoder, layers=1, epochs=5, on_progress=on_step)
     assert steps == [1, 2, 3, 3, 4, 5]
 
 

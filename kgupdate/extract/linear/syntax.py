@@ -59,6 +59,9 @@ def phrases(sentence: Span) -> list[Span]:
         inner += [(token.i, token.i + 1) for token in chunk if token.tag_ in ("POS", "CC", ",")]
         edges = [chunk.start, *(edge for pair in sorted(inner) for edge in pair), chunk.end]
         found += zip(edges[::2], edges[1::2], strict=True)
+    starting_at = {chunk.start: chunk.end for chunk in doc.noun_chunks}
+    of_phrases = ((start, end) for start, end in found if doc[end : end + 1].text == "of" and end + 1 in starting_at)
+    found += [(start, starting_at[end + 1]) for start, end in of_phrases]
     trimmed = (_trimmed(doc[start:end]) for start, end in found if start < end)
     return list({(span.start, span.end): span for span in trimmed if len(span)}.values())
 

@@ -1,0 +1,59 @@
+from pathlib import Path
+
+import pytest
+
+from kgupdate import KnowledgeGraph
+from kgupdate.errors import InputError
+from tests.helpers import TURTLE_PREFIXES, add, json_lines, kgupdate, load_turtle, rows, said, verdicts, write_lines
+
+GROUND = """@prefix owl: <http://www.w3.org/2002/07/owl#> .
+ex:Club rdfs:subClassOf kg:Organization .
+ex:ground rdfs:label "home ground" ; rdfs:domain ex:Club ; rdfs:range kg:Facility ; kg:canEnd true .
+ex:groundOf owl:inverseOf ex:ground ; rdfs:domain kg:Facility ; rdfs:range ex:Club ; kg:canEnd true .
+ex:promoted a owl:FunctionalProperty ; rdfs:domain ex:Club ; rdfs:range xsd:date ."""
+
+
+def ontology(text=GROUND):
+    Path("own.ttl").write_text(TURTLE_PREFIXES + text)
+    return "own.ttl"
+
+
+def test_it_gets_novelty_provenance_and_review_like_any_other(store):
+    with KnowledgeGraph(store, ontology=ontology()) as graph:
+        load_turtle(graph, 'ex:united rdfs:label "Acme United" ; ex:promoted "1990"^^xsd:gYear .')
+        facts = ("ground", "Mill Lane"), ("promoted", "May 1990"), ("promoted", "1995")
+        ground, finer, other = add(graph, *(said("Acme United", *fact, str(fact)) for fact in facts))
+        assert [ground.verdict, finer.verdict, other.verdict] == ["new", "refines", "conflicts"]
+        assert verdicts(graph, said("Mill Lane", "groundOf", "Acme United", "d2")) == ["known"]
+        triples = sorted(rows(graph, f"SELECT ?p {{ GRAPH <{ground.fact}> {{ ?s ?p ?o }} }}"))
+        assert triples == [("http://example.org/ground",), ("http://example.org/groundOf",)]
+        graph.review([{"fact": ground.fact, "new_ended": True}], reject=other.fact)
+        assert (graph.why(ground.fact).fact.in_force, graph.validate()) == (False, [])
+        assert {row[1] for row in rows(graph, "entity-facts")} == {"ground", "promoted"}
+
+
+def test_the_store_remembers_the_definition(store):
+    lines = write_lines("found.jsonl", [said("Acme United", "ground", "Mill Lane")])
+    assert "unknown relation 'ground'" in kgupdate("add", lines, "--store", store, status=1).stderr
+    kgupdate("add", lines, "--store", store, "--ontology", ontology())
+    assert [f["relation"] for f in json_lines(kgupdate("facts", "Mill Lane", "--store", store, "--json").stdout)] == [
+        "groundOf"
+    ]
+    changed = ontology("ex:ground rdfs:domain kg:Organization ; rdfs:range xsd:string .")
+    assert "another range" in kgupdate("add", lines, "--store", store, "--ontology", changed, status=1).stderr
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("ex:a oops", r"own\.ttl: not valid Turtle.*line \d"),
+        ('ex:a rdfs:label "a" .', "defines no relation"),
+        ("ex:a rdfs:domain kg:Person .", "a needs exactly one rdfs:range"),
+        ("ex:a rdfs:domain kg:Person ; rdfs:range xsd:integer .", "the range of a must be"),
+        ("ex:a rdfs:domain kg:Place ; rdfs:range xsd:string .", "the domain of a must be"),
+        ("ex:title rdfs:domain kg:Person ; rdfs:range xsd:string .", "'title' is taken"),
+    ],
+)
+def test_a_wrong_definition_names_its_cause(text, message):
+    with pytest.raises(InputError, match=message):
+        KnowledgeGraph("kg", ontology=ontology(text))

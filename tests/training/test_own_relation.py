@@ -1,0 +1,51 @@
+import re
+import subprocess
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+
+import pytest
+
+from kgupdate import Extractor, KnowledgeGraph, read_documents, train_labels
+from kgupdate.errors import InputError
+from tests.helpers import EXAMPLE, ROOT, lacking, load_turtle
+
+MUSIC = ROOT / "examples" / "instruments"
+
+
+@pytest.fixture(autouse=True)
+def _training():
+    if find_spec("torch") is None:
+        lacking("training needs the 'train' extra")
+
+
+def test_the_tutorial_runs_as_it_is_written(extractor):
+    Path("examples").symlink_to(ROOT / "examples")
+    commands = "".join(re.findall(r"```sh\n(.*?)```", (ROOT / "docs" / "own-relations.md").read_text(), re.DOTALL))
+    script = f'kgupdate() {{ "{sys.executable}" -m kgupdate "$@"; }}\n{commands}'
+    output = subprocess.run(["bash", "-ec", script], capture_output=True, text=True, check=True).stdout
+    assert float(re.search(r"^instrument .* (\S+)$", output, re.MULTILINE)[1]) > 0.75
+    assert re.search("Nora Velde +instrument +accordion", output)
+    assert re.search("Nora Velde +title +teacher", output)
+
+    assert facts(extractor, 0.9) <= facts(Extractor(model="music-model"), 0)
+
+
+def facts(extractor, confidence):
+    found = (mention for document in read_documents(EXAMPLE) for mention in extractor.extract(document))
+    return {(m.subject.name, m.relation, m.value) for m in found if m.confidence > confidence}
+
+
+def test_a_few_labelled_documents_are_enough():
+    train_labels(MUSIC / "held-out.jsonl", "model", ontology=MUSIC / "instrument.ttl")
+    found = Extractor(model="model").extract("Ada Quist plays the trumpet in a jazz band, which Bo Lind manages.")
+    assert [(m.subject.name, m.value) for m in found if m.relation == "instrument"] == [("Ada Quist", "trumpet")]
+
+
+def test_too_little_to_learn_from_is_explained():
+    with KnowledgeGraph("kg", ontology=MUSIC / "instrument.ttl") as graph:
+        with pytest.raises(InputError, match=r"no triples of yours.*music/instrument"):
+            graph.train_store(EXAMPLE, "model")
+        load_turtle(graph, 'ex:a rdfs:label "Ada Quist" ; <http://example.org/music/instrument> "harp" .')
+        with pytest.raises(InputError, match="only 1 passages state instrument"):
+            graph.train_store([{"text": "Ada Quist plays the harp."}], "model")
