@@ -69,11 +69,12 @@ def fit_linear(
 
 
 def _capped(labels: Sequence[str], classes: list[str]) -> list[int]:
-    """The positions of the first few thousand of each class."""
+    """The positions of the first few thousand of each class, or as in the paper of all."""
+    limit = _PER_CLASS if UNRELATED in classes else MAX_EXAMPLES
     taken, positions = Counter[str](), []
     for position, label in enumerate(labels):
         taken[label] += 1
-        if label in classes and taken[label] <= _PER_CLASS:
+        if label in classes and taken[label] <= limit:
             positions.append(position)
     return positions
 

@@ -6,8 +6,6 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple, TypeVar
 
-from mwparserfromhell.parser import ParserError
-
 from kgupdate.entities.text import lower_words
 from kgupdate.records import Document
 from kgupdate.training import distant
@@ -65,7 +63,7 @@ def label_articles(articles: Sequence[Article], recipe: Recipe, with_corpus: boo
 def _guarded(page: Page, broken: list[str], read: Callable[[], T]) -> T | None:
     try:
         return read()
-    except (ParserError, RecursionError, ValueError):
+    except Exception:  # among millions of pages, one must not end the job, whatever it sets off
         broken.append(page.title)
         return None
 

@@ -10,6 +10,7 @@ from itertools import cycle, product
 from pathlib import Path
 from xml.sax.saxutils import escape
 
+import mwparserfromhell
 import numpy as np
 import pytest
 from distributed import Client
@@ -117,9 +118,16 @@ def test_an_interrupted_labelling_goes_on_where_it_was(dump):
     assert len(statuses) == 22
 
 
-def test_a_page_that_breaks_the_parser_is_counted_and_skipped():
-    nested = "{{Infobox person | spouse = Bo Lind | occupation = " + "{{hlist|" * 5_000 + "}}" * 5_001
-    _, passages, counts = labelled(write_dump("dump.xml.bz2", [("Ada Quist", nested)]), "model")
+def test_a_page_that_breaks_the_parser_is_counted_and_skipped(monkeypatch):
+    def parse(text, real=mwparserfromhell.parse, **options):
+        if "BROKEN" in text:
+            raise mwparserfromhell.parser.ParserError("on purpose")
+        return real(text, **options)
+
+    monkeypatch.setattr(mwparserfromhell, "parse", parse)
+    nested = "{{Infobox person | spouse = Bo Lind | occupation = " + "{{hlist|" * 500 + "}}" * 501
+    pages = ("Ada Quist", "{{Infobox person | occupation = BROKEN}}"), ("Cy Berg", nested)
+    _, passages, counts = labelled(write_dump("dump.xml.bz2", pages), "model")
     assert (counts["broken"], len(passages)) == (1, 61)
 
 
