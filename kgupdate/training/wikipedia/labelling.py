@@ -2,14 +2,14 @@
 
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Future
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
 from kgupdate.sources import files
 from kgupdate.sources.files import FilePath
 from kgupdate.training.cluster import Cluster
-from kgupdate.training.wikipedia import markup, tasks
+from kgupdate.training.wikipedia import tasks
 from kgupdate.training.wikipedia.dumps import Page, read_pages
 from kgupdate.training.wikipedia.ledger import Ledger
 from kgupdate.training.wikipedia.tasks import Article, Recipe
@@ -17,6 +17,7 @@ from kgupdate.training.wikipedia.tasks import Article, Recipe
 OnProgress = Callable[[str], None]
 
 _BATCH_CHARACTERS = 1_500_000
+_DUMPS_AT_ONCE = 8
 _BATCH_PAGES = 5_000
 _CORPUS_CHARACTERS = 300_000_000
 """About 50 million words. More would make the word vectors little better, and much slower to train."""
@@ -37,16 +38,18 @@ class Labelling:
             ("infoboxes", self._submit_infoboxes, self._note_infoboxes),
             ("sentences", self._submit_articles, self._note_articles),
         ):
-            for number, dump in enumerate(dumps):
-                if not self._ledger.is_done(whole := f"{stage} {number}"):
-                    self._pass(whole, read_pages(dump), submit, note)
-                    with self._ledger.step(whole, Counter()):
+            named = {f"{stage} {number}": dump for number, dump in enumerate(dumps)}
+            waiting = [name for name in named if not self._ledger.is_done(name)]
+            for start in range(0, len(waiting), _DUMPS_AT_ONCE):
+                group = {name: named[name] for name in waiting[start : start + _DUMPS_AT_ONCE]}
+                self._pass(_side_by_side(group), submit, note)
+                for name in group:
+                    with self._ledger.step(name, Counter()):
                         pass
 
     def _pass(
         self,
-        name: str,
-        pages: Iterable[Page],
+        batches: Iterable[tuple[str, list[Page]]],
         submit: Callable[[list[Page]], Future[Any]],
         note: Callable[[str, list[Page], Any], None],
     ) -> None:
@@ -58,14 +61,14 @@ class Labelling:
                 step, batch, future = under_way.popleft()
                 note(step, batch, self._cluster.result(future))
 
-        for number, batch in enumerate(_batches(pages)):
-            if not self._ledger.is_done(step := f"{name} {number}"):
+        for step, batch in batches:
+            if not self._ledger.is_done(step):
                 under_way.append((step, batch, submit(batch)))
                 collect(leaving=self._cluster.tasks_at_once)
         collect(leaving=0)
 
     def _submit_infoboxes(self, batch: list[Page]) -> Future[Any]:
-        boxed = [Page(page.title, boxes) for page in batch if (boxes := markup.infoboxes(page.text))]
+        boxed = [page for page in batch if "nfobox" in page.text]
         return self._cluster.submit(tasks.read_infoboxes, boxed, self._recipe.mapping)
 
     def _note_infoboxes(self, step: str, batch: list[Page], result: Any) -> None:
@@ -96,6 +99,18 @@ class Labelling:
         self._on_progress(
             f"Labelled {counts['labelled']:,} of {counts['articles']:,} articles: {counts['passages']:,} passages"
         )
+
+
+def _side_by_side(dumps: dict[str, FilePath]) -> Iterator[tuple[str, list[Page]]]:
+    """A batch of each in turn. Most of reading is decompressing, which threads can do at the same time."""
+    readers = {name: _batches(read_pages(dump)) for name, dump in dumps.items()}
+    with ThreadPoolExecutor(len(readers)) as pool:
+        coming = deque((name, 0, pool.submit(next, reader, [])) for name, reader in readers.items())
+        while coming:
+            name, number, future = coming.popleft()
+            if batch := future.result():
+                coming.append((name, number + 1, pool.submit(next, readers[name], [])))
+                yield f"{name} {number}", batch
 
 
 def _batches(pages: Iterable[Page]) -> Iterator[list[Page]]:

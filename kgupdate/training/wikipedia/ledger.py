@@ -10,7 +10,7 @@ from pathlib import Path
 
 from kgupdate.errors import InputError
 from kgupdate.training.distant import KnownSubject
-from kgupdate.training.labels import LabelledDocument, labelled_document, labelled_record
+from kgupdate.training.labels import LabelledDocument, labelled_document
 from kgupdate.training.linear_examples import Example
 from kgupdate.training.wikipedia.tasks import Labelled
 
@@ -21,7 +21,7 @@ CREATE TABLE IF NOT EXISTS redirects (alias TEXT PRIMARY KEY, title TEXT);
 CREATE INDEX IF NOT EXISTS redirects_to ON redirects (title);
 CREATE TABLE IF NOT EXISTS broken (title TEXT PRIMARY KEY);
 CREATE TABLE IF NOT EXISTS passages (lot INTEGER, record TEXT);
-CREATE TABLE IF NOT EXISTS examples (lot INTEGER, relation TEXT, record TEXT);
+CREATE TABLE IF NOT EXISTS examples (lot INTEGER, record TEXT);
 CREATE TABLE IF NOT EXISTS corpus (text TEXT);
 """
 _SUBJECTS_BY_LINK = """
@@ -66,10 +66,8 @@ class Ledger:
         self._database.executemany("INSERT OR REPLACE INTO redirects VALUES (?, ?)", redirects)
 
     def note_labelled(self, labelled: Labelled) -> None:
-        passages = (json.dumps(labelled_record(passage)) for passage in labelled.passages)
-        self._database.executemany("INSERT INTO passages VALUES (?, ?)", ((_lot(text), text) for text in passages))
-        examples = ((example.relation, json.dumps(example)) for example in labelled.examples)
-        self._database.executemany("INSERT INTO examples VALUES (?, ?, ?)", ((_lot(e[1]), *e) for e in examples))
+        for table, records in (("passages", labelled.passages), ("examples", labelled.examples)):
+            self._database.executemany(f"INSERT INTO {table} VALUES (?, ?)", ((_lot(text), text) for text in records))
         self._database.execute("INSERT INTO corpus VALUES (?)", [labelled.corpus])
 
     def subjects_at(self, titles: Collection[str]) -> dict[str, KnownSubject]:

@@ -1,5 +1,6 @@
 """What a worker does with a batch of pages. It needs nothing but its arguments, so it may be on any machine."""
 
+import json
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -10,8 +11,8 @@ from kgupdate.entities.text import lower_words
 from kgupdate.records import Document
 from kgupdate.training import distant
 from kgupdate.training.distant import KnownSubject
-from kgupdate.training.labels import LabelledDocument
-from kgupdate.training.linear_examples import Example, linear_examples
+from kgupdate.training.labels import LabelledDocument, labelled_record
+from kgupdate.training.linear_examples import linear_examples
 from kgupdate.training.wikipedia import markup
 from kgupdate.training.wikipedia.dumps import Page, normal_title
 from kgupdate.training.wikipedia.infoboxes import Mapping, read_subject
@@ -36,8 +37,10 @@ class Article(NamedTuple):
 
 
 class Labelled(NamedTuple):
-    passages: list[LabelledDocument]
-    examples: list[Example]
+    """Passages and examples are JSON already, so that the one process which gathers them has little to do."""
+
+    passages: list[str]
+    examples: list[str]
     corpus: str
     counts: Counter[str]
 
@@ -45,7 +48,10 @@ class Labelled(NamedTuple):
 def read_infoboxes(pages: Sequence[Page], mapping: Mapping) -> tuple[list[KnownSubject], list[str]]:
     """Also returns the titles of the pages that broke the parser."""
     broken: list[str] = []
-    subjects = (_guarded(page, broken, partial(read_subject, page.title, page.text, mapping)) for page in pages)
+    subjects = (
+        _guarded(page, broken, partial(read_subject, page.title, markup.infoboxes(page.text), mapping))
+        for page in pages
+    )
     return list(filter(None, subjects)), broken
 
 
@@ -57,7 +63,8 @@ def label_articles(articles: Sequence[Article], recipe: Recipe, with_corpus: boo
         passages += _guarded(page, broken, partial(list, _passages(page, paragraphs, subjects, recipe))) or ()
     examples = linear_examples(passages, with_unrelated=recipe.with_unrelated) if recipe.linear else []
     counts = Counter(passages=sum(bool(passage.facts) for passage in passages))
-    return Labelled(passages, examples, "\n".join(corpus), counts), broken
+    records = [json.dumps(labelled_record(passage)) for passage in passages]
+    return Labelled(records, list(map(json.dumps, examples)), "\n".join(corpus), counts), broken
 
 
 def _guarded(page: Page, broken: list[str], read: Callable[[], T]) -> T | None:
