@@ -21,8 +21,7 @@ class Assigner:
 
     def assign(self, item: Evidence, judgement: Judgement) -> Fact:
         fact = judgement.fact or self.new_fact(item.claim)
-        before = self._before.get(fact) or fact.state
-        was_in_force = before is None or (before.in_force and self._memory.tally(fact).ending is None)
+        was_in_force = self._memory.tally(fact).ending is None
         item.fact, item.verdict, item.resembles = fact.iri, judgement.verdict, judgement.resembles
         if not self._memory.tally(fact).add(item):
             self._memory.tally(fact, whole=True)

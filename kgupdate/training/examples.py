@@ -18,6 +18,7 @@ from kgupdate.training.labels import LabelledDocument, LabelledFact, find_forms
 
 MAX_PIECES = 350
 _MAX_SUBJECTS = 10
+_MAX_UNJUDGED = 2
 _UNJUDGED_WEIGHT = 0.2
 """Of an entity whose facts are not known, any one word is still unlikely to be a value."""
 _ADJACENT = 2
@@ -56,7 +57,10 @@ def build_example(
             tags[span.start : span.end] = 2 + 2 * ENTITY_TYPES.index(earlier.type)
             tags[span.start] -= 1
 
-    chosen = random.sample(sorted(named), min(len(named), _MAX_SUBJECTS))
+    fitting = [id_ for id_ in sorted(named) if any(named[id_].type in r.subject_types for r in relations)]
+    chosen = random.sample(fitting, min(len(fitting), _MAX_SUBJECTS))
+    spare = [id_ for id_ in chosen if id_ in labelled.unjudged][_MAX_UNJUDGED:]
+    chosen = [id_ for id_ in chosen if id_ not in spare]
     sentence_numbers = np.array([words.sentence_number(word) for word in range(len(words))])
     subjects = [named[subject] for subject in chosen]
     head = head_input(subjects, list(named.values()), sentence_numbers) if subjects else None

@@ -38,6 +38,7 @@ _FEW_PASSAGES = 600
 _PASSAGES_PER_STEP = 8
 _LOWER_LAYER = 2
 _EPOCHS = 6
+_MAX_PASSAGES_SEEN = 5_000
 _RATE = 1e-3
 _OUTPUT_RATE = 1e-2
 _DROPOUT = 0.2
@@ -114,7 +115,7 @@ def _copy_of_head(path: Path, width: int, relations: int) -> Head:
 
 
 def _fit(head: Head, encoded: Sequence[_Encoded], random: Random, on_step: OnStep) -> None:
-    order = [one for _ in range(_EPOCHS) for one in random.sample(encoded, len(encoded))]
+    order = [one for _ in range(_EPOCHS) for one in random.sample(encoded, len(encoded))][:_MAX_PASSAGES_SEEN]
     steps = [order[start : start + _PASSAGES_PER_STEP] for start in range(0, len(order), _PASSAGES_PER_STEP)]
     copied = [weight for name, weight in head.named_parameters() if not name.startswith("out.")]
     optimizer = torch.optim.AdamW([{"params": copied}, {"params": list(head.out.parameters())}])

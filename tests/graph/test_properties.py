@@ -67,8 +67,7 @@ def meaning(graph):
     for explanation in map(graph.why, fact_iris(graph)):
         fact = explanation.fact
         view = replace(fact, iri=None, subject=None, object=None, reason=(fact.reason or "")[:13])
-        # Whether a report or a death is credited with an ending depends on which came first.
-        facts.append(str([astuple(view), explanation.periods, explanation.evidence]).replace("'ends'", "'known'"))
+        facts.append(str([astuple(view), explanation.periods, explanation.evidence]))
     names = rows(
         graph, "SELECT ?p ?o ?g { GRAPH ?g { ?s ?p ?o } FILTER (?p IN (rdfs:label, skos:altLabel, kg:nameKey)) }"
     )
@@ -80,8 +79,7 @@ def assert_state_is_derived(graph):
     batch = Batch(memory_of(graph.store), "2000-01-01T00:00:00Z")
     facts = batch.memory.recall_facts(fact_iris(graph))
     batch.memory.recall_evidence(facts, whole=True)
-    for fact in facts:
-        stored = fact.state
+    for fact, stored in [(fact, fact.state) for fact in facts]:
         batch.assigner.settle(fact)
         assert replace(fact.state, sources=(), periods=(), conflicts_with=None) == stored
         assert list(fact.state.periods) == graph.why(fact.iri).periods
