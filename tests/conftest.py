@@ -1,6 +1,7 @@
 """Every test that takes `store` or `graph` runs twice: on the embedded store and on a real Fuseki."""
 
 import os
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,7 @@ from hypothesis import settings
 
 from kgupdate import Extractor, KnowledgeGraph, ontology
 from tests.fuseki import Fuseki, fuseki_jar
+from tests.helpers import lacking
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
 settings.load_profile("seeded")
@@ -57,6 +59,18 @@ def graph(store):
 @pytest.fixture(scope="session")
 def extractor():
     return Extractor()
+
+
+@pytest.fixture
+def brief_training(monkeypatch):
+    """For added relations. The tutorial's test runs the full recipe."""
+    if find_spec("torch") is None:
+        lacking("training needs the 'train' extra")
+    from kgupdate.training import extension
+
+    background = extension.background
+    monkeypatch.setattr(extension, "background", lambda *given: background(*given)[:20])
+    monkeypatch.setattr(extension, "_FEW_PASSAGES", 150)
 
 
 @pytest.fixture(scope="session")

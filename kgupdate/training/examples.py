@@ -18,7 +18,7 @@ from kgupdate.training.labels import LabelledDocument, LabelledFact, find_forms
 
 MAX_PIECES = 350
 _MAX_SUBJECTS = 10
-_MAX_UNJUDGED = 2
+_MAX_UNJUDGED = 1
 _UNJUDGED_WEIGHT = 0.2
 """Of an entity whose facts are not known, any one word is still unlikely to be a value."""
 _ADJACENT = 2

@@ -26,19 +26,20 @@ from kgupdate.extract.naming import name_entities
 from kgupdate.extract.windows import tagged_names
 from kgupdate.extract.words import Words
 from kgupdate.ontology import Relation
+from kgupdate.records import Entity
 from kgupdate.resources import DEFAULT_MODEL
 from kgupdate.training.augment import Augmenter
 from kgupdate.training.examples import Example, build_example, split_long
 from kgupdate.training.export import export_head
-from kgupdate.training.labels import LabelledDocument
+from kgupdate.training.labels import LabelledDocument, read_labelled
 from kgupdate.training.network import Head
 
 _FEW_PASSAGES = 600
-"""Fewer are made up to this number by copies with other names."""
+"""Fewer that state a fact are made up to this number by copies with other names."""
 _PASSAGES_PER_STEP = 8
 _LOWER_LAYER = 2
 _EPOCHS = 6
-_MAX_PASSAGES_SEEN = 5_000
+_MAX_PASSAGES_SEEN = 4_000
 _RATE = 1e-3
 _OUTPUT_RATE = 1e-2
 _DROPOUT = 0.2
@@ -49,6 +50,22 @@ OnStep = Callable[[int, int, float], None]
 class _Encoded(NamedTuple):
     vectors: Tensor
     example: Example
+
+
+def background(passages: Sequence[LabelledDocument], relations: Sequence[Relation]) -> list[LabelledDocument]:
+    """Ordinary news, as examples of no fact. A head that has seen only musicians takes any odd noun for an instrument.
+
+    Those that hold one of the known values are left out, since they may well state the relation.
+    """
+    judged = frozenset(relation.name for relation in relations)
+    forms = {form for passage in passages for fact in passage.facts if fact.relation in judged for form in fact.forms}
+    values = NameFinder(Entity(form, None, (form.lower(),)) for form in forms)
+    texts = read_labelled([Path(__file__).with_name("background.jsonl.gz")])
+    silent = (text for text in texts if not values.find(text.document.content.lower()))
+    # Each subject costs a pass of the head, and only a few of those that are unjudged are asked about.
+    return [
+        replace(t, judged=judged, unjudged=frozenset(e.id for e in (t.document.entities or ())[2:])) for t in silent
+    ]
 
 
 def extend(documents: Sequence[LabelledDocument], relations: Sequence[Relation], out: Path, on_step: OnStep) -> None:
@@ -80,7 +97,8 @@ def _trained_head(
     random = Random(0)
     passages = [passage for document in documents for passage in split_long(document, model.vocabulary)]
     augmenter = Augmenter(passages)
-    passages += [augmenter.vary(random.choice(passages), random) for _ in range(_FEW_PASSAGES - len(passages))]
+    stating = [passage for passage in passages if passage.facts]
+    passages += [augmenter.vary(random.choice(stating), random) for _ in range(_FEW_PASSAGES - len(stating))]
     encoded = [one for passage in passages if (one := _encode(passage, model, relations, random)).example.head]
     head = _copy_of_head(DEFAULT_MODEL / HEAD, encoded[0].vectors.shape[1], len(relations))
     _fit(head, encoded, random, on_step)

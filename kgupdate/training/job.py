@@ -100,12 +100,13 @@ class Job:
         return self.finish(counts)
 
     def extend(self, passages: Sequence[LabelledDocument], counts: Counter[str]) -> Trained:
-        from kgupdate.training.extension import extend
+        from kgupdate.training.extension import background, extend
 
         stated = Counter(fact.relation for passage in passages for fact in passage.facts)
         if scarce := [relation.name for relation in self.own if stated[relation.name] < _FEWEST_FACTS]:
             raise InputError(f"only {stated[scarce[0]]} passages state {scarce[0]}, and it takes {_FEWEST_FACTS}")
-        shuffled = Random(0).sample(passages, min(len(passages), MAX_PASSAGES))
+        shuffled = Random(0).sample(passages, min(len(passages), MAX_PASSAGES)) + background(passages, self.own)
+        Random(0).shuffle(shuffled)
         held_out = 0 if self.dev else int(len(shuffled) * _HELD_OUT_SHARE)
         self.on_progress("Reading the passages")
         extend(shuffled[held_out:], self.own, self.out, self.on_step)

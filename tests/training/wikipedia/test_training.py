@@ -176,9 +176,9 @@ def test_a_shared_model_cannot_bring_code_or_pass_for_another_kind(dump):
 
 
 @pytest.mark.parametrize("kind", ["linear", "neural"])
-def test_a_users_relation_is_learnt_from_its_infobox_attribute(dump, kind):
-    if kind == "neural" and find_spec("torch") is None:
-        lacking("training needs the 'train' extra")
+def test_a_users_relation_is_learnt_from_its_infobox_attribute(dump, kind, request):
+    if kind == "neural":
+        request.getfixturevalue("brief_training")
     train_wikipedia(dump, "model", ontology=ROOT / "examples/instruments/instrument.ttl", extractor=kind)
     news = write_lines("news.jsonl", [{"text": "As a child Oscar Reed learnt the cello from a neighbour."}])
     found = json_lines(kgupdate("extract", news, "--model", "model").stdout)
