@@ -105,7 +105,9 @@ def _side_by_side(dumps: dict[str, FilePath]) -> Iterator[tuple[str, list[Page]]
     """A batch of each in turn. Most of reading is decompressing, which threads can do at the same time."""
     readers = {name: _batches(read_pages(dump)) for name, dump in dumps.items()}
     with ThreadPoolExecutor(len(readers)) as pool:
-        coming = deque((name, 0, pool.submit(next, reader, [])) for name, reader in readers.items())
+        coming: deque[tuple[str, int, Future[list[Page]]]] = deque(
+            (name, 0, pool.submit(next, reader, [])) for name, reader in readers.items()
+        )
         while coming:
             name, number, future = coming.popleft()
             if batch := future.result():
