@@ -50,6 +50,8 @@ def fit_linear(
 
     features, rows = _feature_matrix(examples)
     weights, intercepts = _one_vs_rest(rows, [example.relation for example in examples], classes)
+    if len({*classes} - {UNRELATED}) == 1:  # a lone relation needs something to be told from
+        values = chain(values, ((UNRELATED, example.value) for example in examples if example.relation == UNRELATED))
     by_word = _word_probabilities(values, vectors, classes)
     out.mkdir(parents=True, exist_ok=True)
     Classifiers(

@@ -8,7 +8,7 @@ import pytest
 
 from kgupdate import Extractor, KnowledgeGraph, read_documents, train_labels
 from kgupdate.errors import InputError
-from tests.helpers import EXAMPLE, ROOT, lacking, load_turtle
+from tests.helpers import EXAMPLE, ROOT, TURTLE_PREFIXES, lacking, load_turtle
 
 MUSIC = ROOT / "examples" / "instruments"
 
@@ -50,3 +50,22 @@ def test_too_little_to_learn_from_is_explained():
         load_turtle(graph, 'ex:a rdfs:label "Ada Quist" ; <http://example.org/music/instrument> "harp" .')
         with pytest.raises(InputError, match="only 1 passages state instrument"):
             graph.train_store([{"text": "Ada Quist plays the harp."}], "model")
+
+
+@pytest.mark.parametrize("kind", ["linear", "neural"])
+def test_a_relation_between_entities_is_learnt_from_the_store(kind, brief_training):
+    if find_spec("en_core_web_sm") is None:
+        lacking("the linear extractor needs spaCy's en_core_web_sm")
+    towns = "Ashford Barton Carlow Denton Elgin Fenwick Galway Halton Irvine Jarrow Kendal Lydney".split()
+    clubs = {f"{town} United": f"{other} Stadium" for town, other in zip(towns, reversed(towns), strict=True)}
+    Path("own.ttl").write_text(TURTLE_PREFIXES + "ex:ground rdfs:domain kg:Organization ; rdfs:range kg:Facility .")
+    wording = "The club {} plays its home games at {} in the winter."
+    with KnowledgeGraph("kg", ontology="own.ttl") as graph:
+        for n, (club, ground) in enumerate(clubs.items()):
+            load_turtle(graph, f'ex:c{n} rdfs:label "{club}" ; ex:ground ex:g{n} . ex:g{n} rdfs:label "{ground}" .')
+        graph.train_store([{"text": wording.format(*pair)} for pair in clubs.items()], "model", extractor=kind)
+        extractor = Extractor(
+            model="model", track=[{"names": ["Oakham Rovers"], "type": "organization"}], threshold=0.2
+        )
+        graph.run([{"text": wording.format("Oakham Rovers", "Wembley Stadium")}], extractor=extractor)
+        assert ("ground", "Wembley Stadium") in [(fact.relation, fact.value) for fact in graph.facts("Oakham Rovers")]
