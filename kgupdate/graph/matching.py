@@ -9,7 +9,7 @@ from kgupdate.graph.model import Evidence, Verdict
 from kgupdate.graph.tally import is_resolved
 from kgupdate.novelty.claims import Claim, compare_claims
 from kgupdate.novelty.features import Wording
-from kgupdate.novelty.likeness import SURE, UNSURE, likeness
+from kgupdate.novelty.likeness import SURE, UNSURE, likeness, resembles_or_repeats
 from kgupdate.novelty.phrases import is_narrower
 from kgupdate.novelty.places import placed_within
 from kgupdate.novelty.values import Match
@@ -70,12 +70,6 @@ def judge(item: Evidence, memory: Memory) -> Judgement:
     rivals = matches or any(not fact.rejected for fact in near)
     conflicts = judgement.fact is None and claim.relation.functional and rivals
     return judgement._replace(verdict="conflicts") if conflicts else judgement
-
-
-def resembles_or_repeats(claim: Claim, known: Claim) -> bool:
-    """Going by their two ends alone."""
-    claim, known = claim._replace(qualifier=None), known._replace(qualifier=None)
-    return compare_claims(claim, known) is not Match.DIFFERENT or likeness(Wording(claim), [Wording(known)]) >= UNSURE
 
 
 def _is_further_role(claim: Claim, fact: Fact) -> bool:

@@ -5,11 +5,12 @@ from collections.abc import Collection, Iterable
 
 from kgupdate.graph.assignment import Assigner
 from kgupdate.graph.derive import Fact
-from kgupdate.graph.matching import Judgement, judge, resembles_or_repeats
+from kgupdate.graph.matching import Judgement, judge
 from kgupdate.graph.memory import Memory
 from kgupdate.graph.model import Decision, Evidence, Link
 from kgupdate.graph.pending import Pending
 from kgupdate.novelty.claims import Claim, compare_claims
+from kgupdate.novelty.likeness import resembles_or_repeats
 from kgupdate.novelty.values import Match
 
 

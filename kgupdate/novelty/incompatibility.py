@@ -3,11 +3,9 @@
 from collections.abc import Callable, Iterable, Sequence
 from itertools import product
 
-from kgupdate.novelty.claims import Claim, compare_claims
-from kgupdate.novelty.features import Wording
-from kgupdate.novelty.likeness import UNSURE, likeness
+from kgupdate.novelty.claims import Claim
+from kgupdate.novelty.likeness import resembles_or_repeats
 from kgupdate.novelty.places import countries_of
-from kgupdate.novelty.values import Match
 
 _YEARS_APART = 5
 """Sources that are closer than this disagree about one person, and that is a conflict."""
@@ -38,11 +36,7 @@ def _contradiction(claim: Claim, held: Held) -> int:
 
 
 def _share_no_title(said: Sequence[Claim], known: Sequence[Claim]) -> bool:
-    def alike(one: Claim, other: Claim) -> bool:
-        one, other = one._replace(qualifier=None), other._replace(qualifier=None)
-        return compare_claims(one, other) is not Match.DIFFERENT or likeness(Wording(one), [Wording(other)]) >= UNSURE
-
-    return bool(said and known) and not any(alike(one, other) for one in said for other in known)
+    return bool(said and known) and not any(resembles_or_repeats(one, other) for one in said for other in known)
 
 
 def _born_after_death(said: Sequence[Claim], held: Held) -> bool:

@@ -11,8 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kgupdate.novelty import features
+from kgupdate.novelty.claims import Claim, compare_claims
 from kgupdate.novelty.features import Features, Wording
 from kgupdate.novelty.phrases import Phrase
+from kgupdate.novelty.values import Match
 
 SURE = 0.5
 """From here on the statement joins the fact."""
@@ -82,3 +84,9 @@ def likeness(new: Wording, known: Sequence[Wording], rivals: int = 1) -> float:
     """
     chances = [shipped_model().chance(new, wording, rivals) for wording in known]
     return 0 if None in chances else max(filter(None, chances), default=0)
+
+
+def resembles_or_repeats(claim: Claim, known: Claim) -> bool:
+    """Going by their two ends alone."""
+    claim, known = claim._replace(qualifier=None), known._replace(qualifier=None)
+    return compare_claims(claim, known) is not Match.DIFFERENT or likeness(Wording(claim), [Wording(known)]) >= UNSURE
