@@ -1,7 +1,8 @@
 """The errors that a user can act on. Each message names the place and the cause."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 _ERRORS_KEPT = 1_000
@@ -25,6 +26,15 @@ class MissingExtraError(KgupdateError):
             f"this needs {module}, which comes with the '{extra}' extra. "
             f'In a clone of kgupdate, run: pip install ".[{extra}]"'
         )
+
+
+@contextmanager
+def extra(name: str) -> Iterator[None]:
+    """Put around imports that need this extra."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise MissingExtraError(name, error.name) from None
 
 
 class ClusterError(KgupdateError):

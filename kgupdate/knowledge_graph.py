@@ -9,7 +9,7 @@ from os import PathLike
 from typing import TYPE_CHECKING, Any, Self
 
 from kgupdate.dates import parse_date
-from kgupdate.errors import ErrorLog, InputError, MissingExtraError, NotFoundError
+from kgupdate.errors import ErrorLog, InputError, NotFoundError, extra
 from kgupdate.graph import deciding, erasure, history, identity, loading, querying, undoing, views
 from kgupdate.graph.batch import Batch, Outcome, was_read
 from kgupdate.graph.lookup import fetch_documents
@@ -268,11 +268,9 @@ def _novelty(name: str, vectors: FilePath | None) -> Novelty:
         return DefaultNovelty()
     if name.lower() != "wmd":
         raise InputError(f"the novelty method must be 'default' or 'wmd', not {name!r}")
-    try:
+    with extra("wmd"):
         from kgupdate.graph.published_novelty import WmdNovelty
         from kgupdate.novelty.wmd import WordMover
-    except ModuleNotFoundError as error:
-        raise MissingExtraError("wmd", error.name) from None
     if vectors is None:
         raise InputError(
             "--novelty wmd needs word vectors: give --vectors FILE, in the word2vec format. "

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from kgupdate.dates import resolve
 from kgupdate.entities.countries import country_of_story
 from kgupdate.entities.finder import NameFinder, NameSpan
-from kgupdate.errors import InputError, MissingExtraError, ModelError
+from kgupdate.errors import InputError, ModelError, extra
 from kgupdate.extract.decode import Candidate
 from kgupdate.extract.manifest import EXTRACTORS, ONTOLOGY, Manifest
 from kgupdate.extract.neural import NeuralReader
@@ -74,10 +74,8 @@ class Extractor:
         self._define_relations()
         if self.manifest.extractor == "neural":
             return NeuralReader(self.folder)
-        try:
+        with extra("linear"):
             from kgupdate.extract.linear.reader import LinearReader
-        except ModuleNotFoundError as error:
-            raise MissingExtraError("linear", error.name) from None
         return LinearReader(self.folder)
 
     @cached_property
