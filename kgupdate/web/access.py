@@ -1,0 +1,114 @@
+"""Who is asking, and what they may see and do."""
+
+import secrets
+import time
+from base64 import b64decode
+from collections import deque
+from contextlib import suppress
+from dataclasses import dataclass
+from http import HTTPStatus
+from ipaddress import ip_address
+from urllib.parse import urlsplit
+
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+
+SESSION_COOKIE = "kgupdate_session"
+SESSION_SECONDS = 14 * 24 * 3600
+_GUESSES_A_MINUTE = 10
+_PROXY_HEADERS = ("forwarded", "x-forwarded-for", "x-forwarded-host", "x-forwarded-proto", "x-real-ip", "via")
+
+
+@dataclass(frozen=True, slots=True)
+class Visitor:
+    maintainer: bool = False
+    """Anyone else is the public, which sees accepted facts only and changes nothing."""
+    name: str | None = None
+    """What their decisions are recorded under."""
+
+
+PUBLIC = Visitor()
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return host.lower() == "localhost"
+
+
+def host_of(url: str) -> str:
+    try:
+        return urlsplit(url).hostname or ""
+    except ValueError:
+        return ""
+
+
+def from_another_site(request: Request) -> bool:
+    """Whether another site's page made a browser send this. Following a link doesn't count."""
+    headers = request.headers
+    if site := headers.get("sec-fetch-site"):
+        follows_link = request.method in ("GET", "HEAD") and headers.get("sec-fetch-dest") == "document"
+        if site not in ("same-origin", "none") and not follows_link:
+            return True
+    origin = headers.get("origin")
+    return origin is not None and origin.partition("://")[2].lower() != headers.get("host", "").lower()
+
+
+class Access:
+    """On loopback and without a password, whoever asks is the maintainer. Otherwise it takes the password."""
+
+    def __init__(self, host: str, password: str | None, reviewer: str | None) -> None:
+        self.open_to_public = bool(password) or not is_loopback(host)
+        self._password, self._reviewer = password, reviewer
+        self._sessions: dict[str, tuple[Visitor, float]] = {}
+        self._wrong_guesses: dict[str, deque[float]] = {}
+
+    def identify(self, request: Request) -> Visitor:
+        if from_another_site(request):
+            return PUBLIC
+        if not self.open_to_public:
+            # A proxy makes every visitor look local.
+            is_local = is_loopback(host_of(f"//{request.headers.get('host', '')}"))
+            is_local &= not any(name in request.headers for name in _PROXY_HEADERS)
+            return Visitor(True, self._reviewer) if is_local else PUBLIC
+        if credentials := _credentials(request):
+            return self._check(request, *credentials)
+        visitor, expires = self._sessions.get(request.cookies.get(SESSION_COOKIE, ""), (PUBLIC, 0))
+        return visitor if time.time() < expires else PUBLIC
+
+    def sign_in(self, request: Request, name: str, password: str) -> str:
+        """The value of a new session's cookie."""
+        visitor, session = self._check(request, name, password), secrets.token_urlsafe()
+        self._sessions[session] = visitor, time.time() + SESSION_SECONDS
+        return session
+
+    def sign_out(self, request: Request) -> None:
+        self._sessions.pop(request.cookies.get(SESSION_COOKIE, ""), None)
+
+    def _check(self, request: Request, name: str, password: str) -> Visitor:
+        client, now = request.client.host if request.client else "", time.monotonic()
+        recent = {who: times for who, times in self._wrong_guesses.copy().items() if now - times[-1] < 60}
+        guesses = recent.get(client, deque(maxlen=_GUESSES_A_MINUTE))
+        if len(guesses) == _GUESSES_A_MINUTE and now - guesses[0] < 60:
+            message = "too many wrong passwords; try again in a minute"
+            raise HTTPException(HTTPStatus.TOO_MANY_REQUESTS, message, {"Retry-After": "60"})
+        if self._password and secrets.compare_digest(password.encode(), self._password.encode()):
+            return Visitor(True, name.strip() or self._reviewer)
+        guesses.append(now)
+        self._wrong_guesses = recent | {client: guesses}
+        raise unauthorized("the password is wrong")
+
+
+def unauthorized(message: str) -> HTTPException:
+    return HTTPException(HTTPStatus.UNAUTHORIZED, message, {"WWW-Authenticate": 'Bearer realm="kgupdate"'})
+
+
+def _credentials(request: Request) -> tuple[str, str] | None:
+    """A name and a password, by bearer token or basic authentication."""
+    scheme, _, given = request.headers.get("authorization", "").partition(" ")
+    if scheme.lower() == "basic":
+        with suppress(ValueError):
+            name, _, password = b64decode(given).decode().partition(":")
+            return name, password
+    return ("", given.strip()) if scheme else None
