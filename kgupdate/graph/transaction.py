@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from pyoxigraph import Literal
 
-from kgupdate.graph import lookup, quads
+from kgupdate.graph import journal, lookup, quads
 from kgupdate.graph.batch import Batch
 from kgupdate.graph.model import Evidence, KnownDocument, KnownEntity, State
 from kgupdate.graph.vocabulary import KG, PUBLISHED, records_graph
@@ -41,7 +41,7 @@ class Transaction:
         self._lapse_decisions(batch.now)
         self._file_records()
 
-    def update(self, run: str, bookkeeping: Iterable[PlainQuad]) -> str:
+    def update(self, run: str, revision: str, bookkeeping: Iterable[PlainQuad]) -> str:
         pending = self._pending
         reassigned = {item.iri for item in pending.reassigned}
         erased = pending.stale.union(*([fact.iri, *fact.stored_periods] for fact in pending.facts))
@@ -64,12 +64,14 @@ class Transaction:
         unchanged = stored.intersection(wanted)
 
         head = self._memory.head
+        removed, added = stored - unchanged, [quad for quad in wanted if quad not in unchanged]
+        added += journal.entry(revision, head.base, [*removed, *added])
         return fill(
             "commit",
             revision=Literal(head.revision),
             arrivals=Literal(head.arrivals),
-            removed=quad_blocks(stored - unchanged),
-            added=quad_blocks(quad for quad in wanted if quad not in unchanged),
+            removed=quad_blocks(removed),
+            added=quad_blocks(added),
         )
 
     def _lapse_decisions(self, now: str) -> None:

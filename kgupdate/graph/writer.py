@@ -136,7 +136,7 @@ class Writer:
             *quads.revision(revision, run, batch.now, token, changes),
             *(() if self.run else quads.run(run, minter.agent(agent), agent, self._started)),
         ]
-        return _Update(Transaction(batch).update(run, bookkeeping), head, run, revision, token)
+        return _Update(Transaction(batch).update(run, revision, bookkeeping), head, run, revision, token)
 
     def _send(self, update: _Update, memory: Memory) -> bool:
         self._store.update(update.text)
