@@ -1,0 +1,181 @@
+"""What other vocabularies' properties mean in ours: those of `ontology/mappings/`, and those that a user declares."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from functools import cache
+from typing import Self
+
+from pyoxigraph import RdfFormat, parse
+
+from kgupdate.errors import InputError
+from kgupdate.graph.vocabulary import DCT, KG, OWL, RDF, RDFS, SCHEMA, SKOS
+from kgupdate.novelty.claims import Claim
+from kgupdate.novelty.phrases import compare_phrases, is_office
+from kgupdate.novelty.values import Match
+from kgupdate.ontology import Relation, relation_named, target_relations
+from kgupdate.resources import bundled
+
+WIKIDATA = "http://www.wikidata.org/"
+
+# What a property may mean, other than a relation.
+LABEL, ALIAS, TYPE, SUBCLASS = RDFS.label.value, SKOS.altLabel.value, RDF.type.value, RDFS.subClassOf.value
+WITHIN, LOCALITY = SCHEMA.containedInPlace.value, SCHEMA.addressLocality.value
+START, END, DATE, QUALIFIER = KG["from"].value, KG.until.value, DCT.date.value, KG.qualifier.value
+URL, QUOTE, RETRIEVED = SCHEMA.url.value, KG.quote.value, "http://purl.org/pav/retrievedOn"
+
+EQUAL, NARROWER, INVERSE = OWL.equivalentProperty.value, RDFS.subPropertyOf.value, OWL.inverseOf.value
+_OTHER_MEANINGS = LABEL, ALIAS, TYPE, SUBCLASS, WITHIN, LOCALITY, START, END, DATE, QUALIFIER, URL, QUOTE, RETRIEVED
+_IN_WIKIBASE = re.compile(r"(.+/)(?:entity|prop/direct|prop)/(P\d+)")
+
+Declaration = tuple[str, str, str]
+"""A triple of a mapping."""
+
+
+@dataclass(frozen=True, slots=True)
+class Property:
+    """One of theirs. In a Wikibase, `iri` is the direct (`wdt:`) predicate."""
+
+    iri: str
+    meaning: str
+    """The IRI of one of our relations, or one of the constants above."""
+    inverse: bool = False
+    """Its subject is our value."""
+    exact: bool = True
+    """All that ours states may be stated with it. A narrower one is only read, unless `roles` or `for_offices` fit."""
+    takes_things: bool = False
+    """Its values are IRIs even where ours are text, as Wikidata's occupations are."""
+    roles: tuple[str, ...] = ()
+    for_offices: bool = False
+    ended: bool = False
+    """What it states is over."""
+    labels: tuple[str, ...] = ()
+
+    @property
+    def wikibase(self) -> str | None:
+        """The base IRI of its site, such as `WIKIDATA`."""
+        found = _IN_WIKIBASE.fullmatch(self.iri)
+        return found[1] if found else None
+
+    @property
+    def id(self) -> str:
+        return self.iri.rpartition("/")[2]
+
+    def predicate(self, path: str) -> str:
+        """In a Wikibase: "" gives its `p:`, "statement/" its `ps:`, "qualifier/value/" its `pqv:`."""
+        return f"{self.wikibase}prop/{path}{self.id}"
+
+    def is_made_for(self, claim: Claim) -> bool:
+        if self.for_offices:
+            return claim.qualifier is not None or is_office(claim.value.text)
+        role = claim.qualifier
+        return role is not None and any(compare_phrases(role.text, own) is Match.SAME for own in self.roles)
+
+
+@dataclass(slots=True)
+class Vocabulary:
+    """`name` is that of a file in `ontology/mappings/`, the base IRI of a Wikibase, or "own" for the user's."""
+
+    name: str
+    properties: dict[str, Property] = field(default_factory=dict)
+    classes: dict[str, str] = field(default_factory=dict)
+    """Their class for each type of entity: "person", "organization", "facility" and "place"."""
+
+    @classmethod
+    def from_declarations(cls, name: str, declarations: Iterable[Declaration], known: Iterable[Property] = ()) -> Self:
+        """A property may be tied to one of ours, to one of `known`, or to another that is."""
+        said: dict[tuple[str, str], list[str]] = defaultdict(list)
+        ties: dict[str, list[tuple[str, str]]] = defaultdict(list)
+        vocabulary = cls(name)
+        for subject, predicate, value in declarations:
+            subject, value = direct(subject), direct(value)
+            said[subject, predicate].append(value)
+            if predicate in (EQUAL, NARROWER, INVERSE):
+                ties[value].append((subject, predicate))
+                ties[subject] += [] if predicate == NARROWER else [(value, predicate)]
+            elif predicate == OWL.equivalentClass.value and value.startswith(KG.iri):
+                vocabulary.classes[value.removeprefix(KG.iri).lower()] = subject
+        reached = [*our_properties(), *known]
+        seen = {one.iri for one in reached}
+        for above in reached:
+            for iri, tie in ties[above.iri]:
+                if iri not in seen:
+                    seen.add(iri)
+                    reached.append(_tied(iri, tie, above, said))
+                    vocabulary.properties |= {} if iri.startswith("_:") else {iri: reached[-1]}
+        return vocabulary
+
+    @property
+    def wikibase(self) -> str | None:
+        """The base IRI, if it is a Wikibase. Its items are that, "entity/" and an id."""
+        return WIKIDATA if self.name == "wikidata" else self.name if "://" in self.name else None
+
+    def item_id(self, iri: str) -> str | None:
+        """The "Q42" of one of this Wikibase's items."""
+        found = re.fullmatch(rf"{re.escape(self.wikibase or ' ')}entity/(Q\d+)", iri)
+        return found[1] if found else None
+
+    def term(self, meaning: str) -> Property | None:
+        """The property to write for `START`, `URL`, `LABEL` and so on."""
+        return next((one for one in self.properties.values() if one.meaning == meaning and one.exact), None)
+
+    def property_for(self, claim: Claim) -> Property | None:
+        """The one that states it best. Where that is `inverse`, swap the claim's subject and value."""
+        relation = claim.relation
+        found = [one for one in self.properties.values() if one.meaning == relation.iri]
+        if relation.inverse and not relation.symmetric:
+            other_way = relation_named(relation.inverse).iri
+            found += (
+                replace(one, inverse=not one.inverse) for one in self.properties.values() if one.meaning == other_way
+            )
+        fitting = (one for one in found if one.exact or one.is_made_for(claim))
+        return min(fitting, key=lambda one: (one.exact, one.inverse), default=None)
+
+
+def our_properties() -> list[Property]:
+    return [Property(iri, iri) for iri in (*relations_by_iri(), *_OTHER_MEANINGS)]
+
+
+def relations_by_iri() -> dict[str, Relation]:
+    return {relation.iri: relation for relation in target_relations().values()}
+
+
+def direct(iri: str) -> str:
+    """A Wikibase's property may be named by its entity or by its `p:` predicate as well."""
+    found = _IN_WIKIBASE.fullmatch(iri)
+    return f"{found[1]}prop/direct/{found[2]}" if found else iri
+
+
+def _tied(iri: str, tie: str, above: Property, said: dict[tuple[str, str], list[str]]) -> Property:
+    same = tie != NARROWER
+    return Property(
+        iri=iri,
+        meaning=above.meaning,
+        inverse=above.inverse != (tie == INVERSE),
+        exact=above.exact and same,
+        takes_things=above.takes_things or OWL.ObjectProperty.value in said[iri, TYPE],
+        roles=tuple(said[iri, KG.role.value]) or (above.roles if same else ()),
+        for_offices=said[iri, KG.forOffices.value] == ["true"] or (same and above.for_offices),
+        ended=said[iri, KG.ended.value] == ["true"] or above.ended,
+        labels=tuple(said[iri, LABEL]),
+    )
+
+
+def read_mapping(name: str, turtle: str, known: Iterable[Property] = ()) -> Vocabulary:
+    def text(term: object) -> str:
+        return str(term) if str(term).startswith("_:") else getattr(term, "value", "")
+
+    try:
+        triples = [(text(q.subject), text(q.predicate), text(q.object)) for q in parse(turtle, RdfFormat.TURTLE)]
+    except SyntaxError as error:
+        raise InputError(f"{name}: not valid Turtle: {error.msg}") from None
+    return Vocabulary.from_declarations(name, triples, known)
+
+
+@cache
+def shipped() -> dict[str, Vocabulary]:
+    """By name. "schema-http" is schema.org under its older IRIs."""
+    texts = {path.stem: path.read_text(encoding="utf-8") for path in (bundled("ontology") / "mappings").glob("*.ttl")}
+    texts["schema-http"] = texts["schema"].replace(f"schema: <{SCHEMA.iri}>", "schema: <http://schema.org/>")
+    return {name: read_mapping(name, texts[name]) for name in sorted(texts)}
