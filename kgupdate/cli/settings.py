@@ -13,43 +13,42 @@ import typer
 from kgupdate.errors import InputError
 
 _FILE = Path("kgupdate.toml")
-_NAMES = """aliases base extractor model novelty ontology password retries reviewer store threshold timeout token track
-    update_url user vectors workers""".split()
-_SECRETS = ("password", "token")
-"""These have no flag, since other users of a machine can read command lines."""
+_NAMES = """aliases allow_private_links base date_order encoding extractor follow_links host host_delay interval model
+    novelty ontology password port retries reviewer scheduler serve_password sources store threshold timeout token track
+    update_url user vectors webhook workers""".split()
 
 
-def _option(name: str, help_text: str, **more: Any) -> Any:
+def option(name: str, help_text: str, **more: Any) -> Any:
     return typer.Option(f"--{name.replace('_', '-')}", envvar=f"KGUPDATE_{name.upper()}", help=help_text, **more)
 
 
 Sources = Annotated[
     list[str], typer.Argument(metavar="SOURCE...", help="JSON Lines or text files, folders, or - for standard input.")
 ]
-Track = Annotated[str | None, _option("track", "Only these entities: JSON Lines, or a name per line.", metavar="FILE")]
-Model = Annotated[Path | None, _option("model", "A model folder in place of the shipped one.", metavar="DIR")]
-Threshold = Annotated[float | None, _option("threshold", "The least confidence. Default: the best F1.", min=0, max=1)]
-Workers = Annotated[int | None, _option("workers", "Processes that extract. Default: one per core.", min=1)]
+Track = Annotated[str | None, option("track", "Only these entities: JSON Lines, or a name per line.", metavar="FILE")]
+Model = Annotated[Path | None, option("model", "A model folder in place of the shipped one.", metavar="DIR")]
+Threshold = Annotated[float | None, option("threshold", "The least confidence. Default: the best F1.", min=0, max=1)]
+Workers = Annotated[int | None, option("workers", "Processes that extract. Default: one per core.", min=1)]
 Novelty = Annotated[
-    str, _option("novelty", "How to tell what is new; wmd is the published method.", metavar="default|wmd")
+    str, option("novelty", "How to tell what is new; wmd is the published method.", metavar="default|wmd")
 ]
-Vectors = Annotated[str | None, _option("vectors", "Word vectors for --novelty wmd.", metavar="FILE")]
-Reviewer = Annotated[str | None, _option("reviewer", "Who decides. It is never published.", metavar="NAME")]
-Ontology = Annotated[str | None, _option("ontology", "A Turtle file with relations of your own.", metavar="FILE")]
-Aliases = Annotated[str | None, _option("aliases", "More names for the tracked entities.", metavar="FILE")]
-Kind = Annotated[str | None, _option("extractor", "linear is the published method.", metavar="neural|linear")]
+Vectors = Annotated[str | None, option("vectors", "Word vectors for --novelty wmd.", metavar="FILE")]
+Reviewer = Annotated[str | None, option("reviewer", "Who decides. It is never published.", metavar="NAME")]
+Ontology = Annotated[str | None, option("ontology", "A Turtle file with relations of your own.", metavar="FILE")]
+Aliases = Annotated[str | None, option("aliases", "More names for the tracked entities.", metavar="FILE")]
+Kind = Annotated[str | None, option("extractor", "linear is the published method.", metavar="neural|linear")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON lines.")]
 
 _STORE_OPTIONS: dict[str, tuple[Any, Any]] = {
-    "store": (Annotated[str, _option("store", "A folder, or a SPARQL endpoint.", metavar="DIR|URL")], "kg"),
+    "store": (Annotated[str, option("store", "A folder, or a SPARQL endpoint.", metavar="DIR|URL")], "kg"),
     "ontology": (Ontology, None),
-    "update_url": (Annotated[str | None, _option("update_url", "Where the endpoint takes updates.")], None),
-    "user": (Annotated[str | None, _option("user", "The endpoint's user. Set KGUPDATE_PASSWORD too.")], None),
-    "timeout": (Annotated[float, _option("timeout", "Seconds to wait for the endpoint.", min=0.001)], 120),
-    "retries": (Annotated[int, _option("retries", "How often to try a failed request again.", min=0)], 4),
+    "update_url": (Annotated[str | None, option("update_url", "Where the endpoint takes updates.")], None),
+    "user": (Annotated[str | None, option("user", "The endpoint's user. Set KGUPDATE_PASSWORD too.")], None),
+    "timeout": (Annotated[float, option("timeout", "Seconds to wait for the endpoint.", min=0.001)], 120),
+    "retries": (Annotated[int, option("retries", "How often to try a failed request again.", min=0)], 4),
 }
 _BASE_OPTION = {
-    "base": (Annotated[str | None, _option("base", "Where a new store mints its IRIs.", metavar="IRI")], None)
+    "base": (Annotated[str | None, option("base", "Where a new store mints its IRIs.", metavar="IRI")], None)
 }
 
 
@@ -66,6 +65,11 @@ def from_file() -> dict[str, Any]:
     return values
 
 
+def secret(name: str) -> str | None:
+    """A secret has no flag, since other users of a machine can read command lines."""
+    return os.environ.get(f"KGUPDATE_{name.upper()}") or from_file().get(name)
+
+
 def cores(workers: int | None) -> int:
     return workers or (len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()) or 1
 
@@ -80,10 +84,7 @@ def with_graph(*, creates: bool = False, mints: bool = False) -> Callable[[Calla
             from kgupdate.knowledge_graph import KnowledgeGraph
 
             chosen = {name: arguments.pop(name) for name in options}
-            secrets: dict[str, Any] = {
-                name: os.environ.get(f"KGUPDATE_{name.upper()}") or from_file().get(name) for name in _SECRETS
-            }
-            with KnowledgeGraph(create=creates, **chosen, **secrets) as graph:
+            with KnowledgeGraph(create=creates, password=secret("password"), token=secret("token"), **chosen) as graph:
                 command(graph, **arguments)
 
         own = list(inspect.signature(command).parameters.values())[1:]

@@ -8,7 +8,7 @@ from typing import Any
 
 from kgupdate.sources import files
 from kgupdate.sources.files import FilePath
-from kgupdate.training.cluster import Cluster
+from kgupdate.cluster import Cluster
 from kgupdate.training.wikipedia import tasks
 from kgupdate.training.wikipedia.dumps import Page, read_pages
 from kgupdate.training.wikipedia.ledger import Ledger

@@ -151,7 +151,7 @@ def test_a_cluster_that_loses_a_worker_labels_the_same(dump):
 
 
 def test_a_scheduler_that_is_not_there_is_named(dump, monkeypatch):
-    monkeypatch.setattr("kgupdate.training.cluster._CONNECT_SECONDS", 0.2)
+    monkeypatch.setattr("kgupdate.cluster._CONNECT_SECONDS", 0.2)
     with pytest.raises(ClusterError, match="can't reach a Dask scheduler at tcp://127"):
         labelled(dump, "model", f"tcp://127.0.0.1:{free_port()}")
 
