@@ -17,14 +17,17 @@ class _Tables(NamedTuple):
     by_name: dict[tuple[str, ...], str]
     by_region: dict[tuple[str, ...], str]
     finder: NameFinder
+    names: dict[str, tuple[str, ...]]
 
 
 @cache
 def _tables() -> _Tables:
     by_name: dict[str, str] = {}
     by_region: dict[str, str] = {}
+    names: dict[str, tuple[str, ...]] = {}
     for country, others, regions, *_ in ([*row, "", ""] for row in table("countries.tsv")):
-        by_name |= dict.fromkeys(filter(None, [country, *others.split("|")]), country)
+        names[country] = tuple(filter(None, [country, *others.split("|")]))
+        by_name |= dict.fromkeys(names[country], country)
         by_region |= dict.fromkeys(filter(None, regions.split("|")), country)
     dotted = {".".join(name): country for name, country in by_name.items() if name.isupper()}
     signs = by_region | {name: by_region.get(country, country) for name, country in (by_name | dotted).items()}
@@ -32,6 +35,7 @@ def _tables() -> _Tables:
         {fold(name): country for name, country in by_name.items()},
         {fold(name): country for name, country in by_region.items()},
         NameFinder(Entity(country, None, (sign,)) for sign, country in signs.items()),
+        names,
     )
 
 
@@ -44,12 +48,7 @@ def country_named(name: str) -> str | None:
 
 def names_of_country(name: str) -> tuple[str, ...]:
     """All its names and adjectives. None for a place that is no country."""
-    country = country_named(name)
-    return (
-        tuple(form for row in table("countries.tsv") if row[0] == country for form in "|".join(row[:2]).split("|"))
-        if country
-        else ()
-    )
+    return _tables().names.get(country_named(name) or "", ())
 
 
 def country_around(place: str) -> str | None:

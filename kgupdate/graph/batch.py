@@ -93,8 +93,8 @@ class Batch:
         for namesake, other in reunited({link.entity for link in links}, memory, self.pending):
             moved = memory.links_to([namesake])[namesake]
             for link in moved:
-                link.entity, link.candidates = other, tuple(iri for iri in link.candidates if iri != other.iri)
-                link.certainty = link.certainty if link.candidates else "sure"
+                link.entity = other
+                naming.drop_candidates(link, {other.iri})
                 self.pending.rewrite(link)
             self.revise(renamed=[namesake, other], moved=moved)
 

@@ -16,8 +16,7 @@ _MAX_LISTED = 10
 def find_entities(memory: Memory, entity: str, *, required: bool = False) -> list[KnownEntity]:
     """By IRI, id, name or alias, and failing those by surname."""
     if as_iri(entity):
-        memory.recall_entities([entity])
-        return [memory.entities[entity].current]
+        return [memory.entity(entity)]
     keys = [candidates.id_key(entity), *candidates.name_keys(entity, None), *candidates.name_keys(entity, "place")]
     labels, surname = spellings(entity, None), candidates.surname_key(entity)
     memory.recall_candidates([*keys, surname], labels)

@@ -12,6 +12,7 @@ from kgupdate.graph.candidates import clues_of_link
 from kgupdate.graph.derive import Fact
 from kgupdate.graph.finding import one_entity
 from kgupdate.graph.model import Decision, KnownEntity, Link, Move, number_of
+from kgupdate.graph.naming import drop_candidates
 from kgupdate.graph.users_data import NOT_A_PERSON
 from kgupdate.graph.vocabulary import KG
 from kgupdate.novelty.claims import Claim
@@ -32,7 +33,8 @@ def link(batch: Batch, entity: str, to: str, documents: Collection[str], reviewe
         return _merge(batch, source, target, reviewer)
     _check_types(source, target)
     decision = deciding.record(batch, "linked", target.iri, f"{source.value.text} → {target.iri}", reviewer)
-    _move(batch, decision, _chosen_links(batch, source, documents, ()), target)
+    links = batch.memory.links_to([source])[source]
+    _move(batch, decision, _chosen_links(batch, source, links, documents, ()), target)
     return decision
 
 
@@ -42,14 +44,14 @@ def split(
     source = one_entity(batch.memory, entity)
     if not (documents or by_names):
         raise InputError("say which documents, or which names, mean someone else: give --document or --name")
-    links = _chosen_links(batch, source, documents, by_names)
-    if len(links) == len(batch.memory.links_to([source])[source]) and not source.users:
+    all_links = batch.memory.links_to([source])[source]
+    links = _chosen_links(batch, source, all_links, documents, by_names)
+    if len(links) == len(all_links) and not source.users:
         raise InputError(f"that is all that was read about {source.value.text}, so nothing would be left")
     label = clues_of_link(links[0]).label
     decision = deciding.record(batch, "split", None, f"{label} is not {source.iri}", reviewer)
     decision.about = batch.memory.minter.entity(label, links[0].type, decision.iri)
-    batch.memory.recall_entities([decision.about])
-    _move(batch, decision, links, batch.memory.entities[decision.about])
+    _move(batch, decision, links, batch.memory.entity(decision.about))
     return decision
 
 
@@ -73,10 +75,9 @@ def undo(batch: Batch, decision: Decision) -> None:
         moves = {one.iri: Move(one.iri, sources[0].iri, one.certainty, one.candidates) for one in links} | moves
     back = [link for link in links if link.iri in moves]
     for one in back:
-        _, former, one.certainty, candidates = moves[one.iri]
-        one.entity = memory.entities[former].current
-        one.candidates = tuple(iri for iri in candidates if iri != one.entity.iri)
-        one.certainty = "sure" if candidates and not one.candidates else one.certainty
+        _, former, one.certainty, one.candidates = moves[one.iri]
+        one.entity = memory.entity(former)
+        drop_candidates(one, {one.entity.iri})
         one.moved_by = tuple(iri for iri in one.moved_by if iri != decision.iri)
         batch.pending.rewrite(one)
     batch.revise(renamed={target, *(one.current for one in sources)}, moved=back, decisions_follow=True)
@@ -143,9 +144,8 @@ def _drawn_in_since(merger: Decision, links: Sequence[Link], source: KnownEntity
 
 
 def _chosen_links(
-    batch: Batch, entity: KnownEntity, documents: Collection[str], by_names: Collection[str]
+    batch: Batch, entity: KnownEntity, links: Sequence[Link], documents: Collection[str], by_names: Collection[str]
 ) -> list[Link]:
-    links = batch.memory.links_to([entity])[entity]
     batch.memory.recall_documents(documents)
     chosen = set()
     for document in documents:

@@ -89,12 +89,8 @@ class Linker:
         return known, "sure", (), _iris(namesakes)
 
     def _own(self, entity: Entity, namesakes: list[KnownEntity]) -> KnownEntity:
-        own = self._memory.entities[self.own_iri(entity)].current
-        if own in namesakes:
-            iri = self.own_iri(entity, namesake=True)
-            self._memory.recall_entities([iri])
-            return self._memory.entities[iri].current
-        return own
+        own = self._memory.entity(self.own_iri(entity))
+        return self._memory.entity(self.own_iri(entity, namesake=True)) if own in namesakes else own
 
     def _is_namesake(self, entity: Entity, known: KnownEntity) -> bool:
         """Facts that can't hold of one bearer, and no telling one in common."""

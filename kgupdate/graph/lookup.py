@@ -75,6 +75,8 @@ def read_head(store: Store) -> Head | None:
         return None
     if (version := max(int(row["format"].value) for row in rows)) > FORMAT_VERSION:
         raise StoreError(f"the store {store.location} has format {version}, and needs a later kgupdate")
+    if "restoring" in rows[0]:
+        raise StoreError(f"{store.location} holds an unfinished restore; `kgupdate load` the same backup to finish it")
     if len({(row.get("revision"), row.get("base"), row.get("arrivals")) for row in rows}) > 1 or "base" not in rows[0]:
         raise StoreError(f"the record of the store {store.location} is damaged: it must have exactly one revision")
     definitions = frozenset(row["definition"].value for row in rows if "definition" in row)

@@ -94,6 +94,11 @@ class Memory:
         for known, target in redirects.items():
             known.merged_into = self.entities[target]
 
+    def entity(self, iri: str) -> KnownEntity:
+        """The one that an IRI has come to stand for, after any merges."""
+        self.recall_entities([iri])
+        return self.entities[iri].current
+
     def recall_links(self, iris: Iterable[str]) -> list[Link]:
         wanted = [iri for iri in dict.fromkeys(iris) if iri not in self.withdrawn]
         records = lookup.fetch_records(self.store, (iri for iri in wanted if iri not in self.links))

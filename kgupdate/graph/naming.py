@@ -37,7 +37,14 @@ def name_anew(entities: Iterable[KnownEntity], memory: Memory, pending: Pending)
         _index(known, memory)
         changed += links if known.value.text != label else []
         gone |= set() if known.names else {known.iri}
-    return changed + _drop_candidates(gone, memory, pending)
+    return changed + _no_longer_candidates(gone, memory, pending)
+
+
+def drop_candidates(link: Link, gone: set[str]) -> None:
+    """A name is no longer in doubt once all else that it could have meant has gone."""
+    if link.candidates:
+        link.candidates = tuple(iri for iri in link.candidates if iri not in gone)
+        link.certainty = link.certainty if link.candidates else "sure"
 
 
 def _teach(link: Link) -> bool:
@@ -58,12 +65,10 @@ def _index(known: KnownEntity, memory: Memory) -> None:
             memory.by_key[key].append(known.iri)
 
 
-def _drop_candidates(gone: set[str], memory: Memory, pending: Pending) -> list[Link]:
-    """A name is no longer in doubt once all else that it could have meant has gone."""
+def _no_longer_candidates(gone: set[str], memory: Memory, pending: Pending) -> list[Link]:
     memory.recall_links(lookup.pointing_at(memory.store, KG.candidate, gone))
     doubtful = [link for link in memory.links.values() if gone.intersection(link.candidates)] if gone else []
     for link in doubtful:
-        link.candidates = tuple(iri for iri in link.candidates if iri not in gone)
-        link.certainty = "doubtful" if link.candidates else "sure"
+        drop_candidates(link, gone)
         pending.rewrite(link)
     return doubtful

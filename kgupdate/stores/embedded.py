@@ -1,8 +1,10 @@
 """The embedded store: Oxigraph, in a folder that one process owns."""
 
 import re
+import secrets
 import shutil
 import tempfile
+import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,11 +17,17 @@ from kgupdate.stores.base import QueryResult, Store
 _QUADS_IN_MEMORY = 150_000
 """RocksDB keeps recent writes in memory until they are flushed."""
 _ROCKSDB_FILE = re.compile(r"CURRENT|IDENTITY|LOCK|LOG(\.old\.\d+)?|(MANIFEST|OPTIONS)-\d+|\d+\.(sst|log|blob)")
+_SNAPSHOTS = "snapshots"
+_REBUILDABLE = re.compile(rf"{_SNAPSHOTS}|catalogue\.sqlite.*")
 
 
 class EmbeddedStore(Store):
     def __init__(self, folder: Path, *, create: bool = True) -> None:
         self.location, self._unflushed = str(folder), 0
+        self.writes = 0
+        """Grows after each change, so that a snapshot can be known to be stale."""
+        self._writing = threading.Lock()
+        """Oxigraph doesn't check two updates against each other, so both could pass the revision's guard."""
         self._folder = folder.resolve()
         self._replaced = self._folder.with_name(f"{self._folder.name}.replaced")
         if not self._folder.exists() and (self._replaced / "CURRENT").exists():  # a purge was cut off
@@ -33,20 +41,29 @@ class EmbeddedStore(Store):
         with self._translated_errors():
             folder.mkdir(parents=True, exist_ok=True)
             self._store = pyoxigraph.Store(folder)
+        shutil.rmtree(folder / _SNAPSHOTS, ignore_errors=True)  # left by a server that was killed
 
     def query(self, text: str) -> QueryResult:
         with self._translated_errors():
             return self._store.query(text)
 
     def update(self, text: str) -> None:
-        with self._translated_errors():
+        with self._writing, self._translated_errors():
             self._store.update(text)
             self._count_written(text.count("\n"))
 
     def insert(self, quads: Sequence[pyoxigraph.Quad]) -> None:
-        with self._translated_errors():
+        with self._writing, self._translated_errors():
             self._store.extend(quads)
             self._count_written(len(quads))
+
+    def snapshot(self) -> Path:
+        """A copy as of now, made of hard links, for another process to read. A purge removes it."""
+        with self._translated_errors():
+            target = self._folder / _SNAPSHOTS / secrets.token_hex(8)
+            target.parent.mkdir(exist_ok=True)
+            self._store.backup(target)
+        return target
 
     def close(self) -> None:
         if hasattr(self, "_store"):
@@ -60,7 +77,7 @@ class EmbeddedStore(Store):
             copy = Path(tempfile.mkdtemp(prefix=f"{self._folder.name}.copy-", dir=self._folder.parent))
             try:
                 pyoxigraph.Store(copy).bulk_extend(self._store)
-                shutil.copytree(self._folder, copy, symlinks=True, ignore=_rocksdb_files, dirs_exist_ok=True)
+                shutil.copytree(self._folder, copy, symlinks=True, ignore=_our_files, dirs_exist_ok=True)
                 # An open database writes to its path, whatever is there by then. Opening it again proves it closed.
                 self.close()
                 pyoxigraph.Store(self._folder)
@@ -72,8 +89,10 @@ class EmbeddedStore(Store):
                 shutil.rmtree(copy, ignore_errors=True)
             self._store = pyoxigraph.Store(self._folder)
             shutil.rmtree(self._replaced)
+            self.writes += 1
 
     def _count_written(self, quads: int) -> None:
+        self.writes += 1
         self._unflushed += quads
         if self._unflushed > _QUADS_IN_MEMORY:
             self._store.flush()
@@ -94,5 +113,9 @@ class EmbeddedStore(Store):
             raise StoreError(f"the store {self.location} failed: {error}") from error
 
 
-def _rocksdb_files(folder: str, names: list[str]) -> list[str]:
-    return list(filter(_ROCKSDB_FILE.fullmatch, names)) if "CURRENT" in names else []
+def _our_files(folder: str, names: list[str]) -> list[str]:
+    return (
+        [name for name in names if _ROCKSDB_FILE.fullmatch(name) or _REBUILDABLE.fullmatch(name)]
+        if "CURRENT" in names
+        else []
+    )

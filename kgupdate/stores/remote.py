@@ -1,14 +1,16 @@
 """Any SPARQL 1.1 endpoint, with authentication, timeouts and retries."""
 
 import re
+import shutil
 import ssl
+import tempfile
 import time
 import urllib.request
 from collections.abc import Sequence
 from http import HTTPStatus
-from http.client import HTTPException
+from http.client import HTTPException, HTTPResponse
 from socket import gaierror
-from typing import Any
+from typing import IO, Any, cast
 from urllib.error import HTTPError
 from urllib.parse import unquote, urlsplit
 
@@ -22,6 +24,7 @@ from kgupdate.stores.sparql import fill, quad_blocks, query_form
 _PASSING_TROUBLE = {408, 429, 502, 503, 504}
 _FIRST_WAIT = 0.25
 _LONGEST_WAIT = 120
+_BYTES_IN_MEMORY = 32_000_000
 _QUERY_SERVICE = re.compile(r"/(query|sparql)/?$")
 
 
@@ -35,9 +38,18 @@ class _NoRedirects(urllib.request.HTTPRedirectHandler):
 class _Client(SPARQLWrapper):
     """SPARQLWrapper's own sending installs a process-wide opener and rounds timeouts, so we bring an opener."""
 
-    def send(self, opener: urllib.request.OpenerDirector, timeout: float) -> tuple[str, bytes]:
-        with opener.open(self._createRequest(), timeout=timeout) as response:
-            return response.headers.get_content_type(), response.read()
+    def open(self, opener: urllib.request.OpenerDirector, timeout: float) -> HTTPResponse:
+        return cast(HTTPResponse, opener.open(self._createRequest(), timeout=timeout))
+
+    def send(self, opener: urllib.request.OpenerDirector, timeout: float) -> tuple[str, IO[bytes]]:
+        """A long answer goes to disk, and is parsed from there as it is read."""
+        body = tempfile.SpooledTemporaryFile(_BYTES_IN_MEMORY)  # noqa: SIM115
+        with self.open(opener, timeout) as response:
+            shutil.copyfileobj(response, body)
+            if response.length:
+                raise HTTPException("the answer was cut off")
+        body.seek(0)
+        return response.headers.get_content_type(), body
 
 
 class RemoteStore(Store):
@@ -78,6 +90,15 @@ class RemoteStore(Store):
             pass
         raise StoreError(f"{self.location} is not a SPARQL endpoint: it answered with {media_type}. Check --store")
 
+    def stream(self, text: str, accept: str, seconds: int) -> HTTPResponse:
+        """The answer, still unread, with no second try. Fuseki gives up on the query after `seconds`."""
+        client = self._client(self.location, text, "SELECT", accept)
+        client.addParameter("timeout", str(seconds))
+        try:
+            return client.open(self._opener(), seconds + 1)
+        except (OSError, HTTPException, ValueError) as error:
+            raise self._explain(error, self.location, writing=False) from None
+
     def update(self, text: str) -> None:
         self._update(text, self._retries)
 
@@ -109,7 +130,7 @@ class RemoteStore(Store):
             return
         self._request(last, text, "INSERT", "*/*", retries)
 
-    def _request(self, url: str, text: str, form: str, accept: str, retries: int | None = None) -> tuple[str, bytes]:
+    def _client(self, url: str, text: str, form: str, accept: str) -> _Client:
         client = _Client(url, agent="kgupdate")
         client.setMethod(POST)
         client.setRequestMethod(POSTDIRECTLY)
@@ -119,7 +140,12 @@ class RemoteStore(Store):
             client.addCustomHttpHeader("Authorization", f"Bearer {self._token}")
         # Not setQuery(), which guesses the form from any keyword, even one inside an IRI.
         client.queryString, client.queryType = text, form
-        attempt = 0
+        return client
+
+    def _request(
+        self, url: str, text: str, form: str, accept: str, retries: int | None = None
+    ) -> tuple[str, IO[bytes]]:
+        client, attempt = self._client(url, text, form, accept), 0
         while True:
             try:
                 return client.send(self._opener(), self._timeout)
