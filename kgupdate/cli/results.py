@@ -6,7 +6,8 @@ from typing import Any
 
 from pyoxigraph import BlankNode, Literal, QueryBoolean, QueryResultsFormat, QuerySolutions, RdfFormat, serialize
 
-from kgupdate.cli.terminal import inert, plural, say, show, show_table
+from kgupdate.cli.terminal import plural, say, show, show_table
+from kgupdate.export.cells import inert
 from kgupdate.graph.vocabulary import PREFIXES
 from kgupdate.stores.base import QueryResult
 

@@ -8,8 +8,9 @@ from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from kgupdate.cli import reports
-from kgupdate.cli.terminal import inert, plural, say, show, show_table, write_json
+from kgupdate.cli.terminal import plural, say, show, show_table, write_json
 from kgupdate.errors import InputError, NotFoundError
+from kgupdate.export.cells import inert
 
 if TYPE_CHECKING:
     from kgupdate.graph.proposals import Proposal

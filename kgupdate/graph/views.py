@@ -9,7 +9,7 @@ from kgupdate.graph.finding import find_entities
 from kgupdate.graph.lookup import Record
 from kgupdate.graph.memory import Memory
 from kgupdate.graph.minting import DEFAULT_BASE
-from kgupdate.graph.model import Action, Decision, Head, Period, Status
+from kgupdate.graph.model import Action, Decision, Head, Period, State, Status
 from kgupdate.graph.vocabulary import DCT, KG, PROV, SCHEMA, as_iri
 from kgupdate.novelty.claims import Claim
 from kgupdate.ontology import relation_named
@@ -74,18 +74,27 @@ def decision_view(made: Decision) -> DecisionView:
     return DecisionView(made.arrival, made.action, made.about, made.statement, made.time, made.reviewer, made.undone_at)
 
 
-def _claim_view(claim: Claim, seen_from: str | None = None) -> FactView:
+def turned(claim: Claim, seen_from: str | None) -> Claim:
+    """With that entity as its subject, where the relation has an inverse."""
     subject, relation, value, qualifier = claim
     if seen_from and seen_from == value.iri and relation.inverse:
-        subject, relation, value = value, relation_named(relation.inverse), subject
+        return Claim(value, relation_named(relation.inverse), subject, qualifier)
+    return claim
+
+
+def claim_view(claim: Claim, seen_from: str | None = None) -> FactView:
+    subject, relation, value, qualifier = turned(claim, seen_from)
     return FactView(
         None, subject.iri, subject.text, relation.name, value.text, value.iri, qualifier.text if qualifier else None
     )
 
 
 def fact_view(iri: str, record: Record, seen_from: str | None = None) -> FactView:
-    state = lookup.state_of(record)
-    view = _claim_view(state.claim, seen_from)
+    return state_view(iri, lookup.state_of(record), seen_from)
+
+
+def state_view(iri: str, state: State, seen_from: str | None = None) -> FactView:
+    view = claim_view(state.claim, seen_from)
     return replace(
         view, iri=iri, status=state.status, in_force=state.in_force, confidence=state.confidence, reason=state.reason
     )
@@ -107,7 +116,7 @@ def facts_of(store: Store, entity: str, at: str | None = None) -> list[FactView]
             records = _held_on(store, records, last_day(at))
             users = {claim: None for claim in users if (claim.value.date or "") <= last_day(at)}
         found = [fact_view(iri, record, known.iri) for iri, record in records.items()]
-        found += [_claim_view(claim, known.iri) for claim in users if claim[:3] not in echoed]
+        found += [claim_view(claim, known.iri) for claim in users if claim[:3] not in echoed]
         views += sorted(found, key=lambda view: (view.subject != known.iri, view.relation, view.value))
     if not any_at_all:
         raise NotFoundError(f"the store has no facts about {entity!r}")
@@ -120,17 +129,17 @@ def _held_on(store: Store, facts: dict[str, Record], day: str) -> dict[str, Reco
     def held(record: Record) -> bool:
         if date := lookup.state_of(record).claim.value.date:
             return date <= day
-        return any(_period(periods[iri]).includes(day) for iri in record.all(KG.period))
+        return any(period_of(periods[iri]).includes(day) for iri in record.all(KG.period))
 
     return {iri: record for iri, record in facts.items() if record[KG.status] == "accepted" and held(record)}
 
 
-def _period(record: Record) -> Period:
+def period_of(record: Record) -> Period:
     return Period(record.get(KG["from"]), record.get(KG.until), record.flag(KG.ended))
 
 
 def explain(store: Store, fact: str) -> Explanation:
-    iri, record = _follow_redirects(store, memory_of(store).minter.expand("fact", fact))
+    iri, record = follow_redirects(store, memory_of(store).minter.expand("fact", fact))
     if not record.term(KG.status):
         raise NotFoundError(f"the store has no fact {fact!r}; `kgupdate facts ENTITY` lists facts with their ids")
     periods = lookup.fetch_records(store, record.all(KG.period))
@@ -139,15 +148,15 @@ def explain(store: Store, fact: str) -> Explanation:
     cited = citations(store, mentions)
     return Explanation(
         fact_view(iri, record),
-        [_period(periods[period]) for period in sorted(periods, key=lambda period: (len(period), period))],
+        [period_of(periods[period]) for period in sorted(periods, key=lambda period: (len(period), period))],
         [cited[mention] for mention in in_order],
         list(map(decision_view, lookup.fetch_decisions(store, lookup.pointing_at(store, KG.decides, [iri])))),
     )
 
 
-def _follow_redirects(store: Store, iri: str) -> tuple[str, Record]:
+def follow_redirects(store: Store, iri: str) -> tuple[str, Record]:
     record = lookup.fetch_records(store, filter(as_iri, [iri])).get(iri, Record())
-    return _follow_redirects(store, record[KG.mergedInto]) if record.term(KG.mergedInto) else (iri, record)
+    return follow_redirects(store, record[KG.mergedInto]) if record.term(KG.mergedInto) else (iri, record)
 
 
 def citations(store: Store, mentions: dict[str, Record]) -> dict[str, Citation]:
