@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from kgupdate.graph import lookup
-from kgupdate.graph.model import number_of
+from kgupdate.graph.minting import Minter
+from kgupdate.graph.model import Head, number_of
 from kgupdate.graph.views import Citation, DecisionView, FactView, citations, decision_view, fact_view
 from kgupdate.graph.vocabulary import KG
-from kgupdate.stores.base import Store
+from kgupdate.stores.base import Row, Store
 from kgupdate.stores.sparql import fill
 
 
@@ -24,13 +25,27 @@ class Change:
 
 
 def changes(
-    store: Store, *, since: str | None = None, run: str | None = None, limit: int | None = None
+    store: Store,
+    *,
+    since: str | None = None,
+    run: str | None = None,
+    after: int | None = None,
+    until: int | None = None,
+    limit: int | None = None,
 ) -> list[Change]:
-    """Those since a day, of one run, or else of the last run. In order; with `limit`, the latest."""
-    lookup.read_head(store)
-    revisions = sorted(store.select(fill("revisions")), key=lambda row: number_of(row["revision"].value))
-    if since is None and revisions:
-        run = run or revisions[-1]["run"].value
+    """Those since a day, of one run, `after` a revision and `until` another, or else of the last run.
+
+    In order; with `limit`, the latest.
+    """
+    head = lookup.read_head(store)
+    if head is None:
+        return []
+    if after is not None:
+        revisions = revisions_between(store, head, after + 1, head.revision if until is None else until)
+    else:
+        revisions = store.select(fill("revisions"))
+        if since is None and revisions:
+            run = run or max(revisions, key=lambda row: number_of(row["revision"].value))["run"].value
     times = {
         row["revision"].value: row["time"].value
         for row in revisions
@@ -39,6 +54,12 @@ def changes(
     iris = lookup.pointing_at(store, KG.inRevision, times)
     iris.sort(key=lambda iri: (number_of(iri.partition("#")[0]), number_of(iri)))
     return _describe_changes(store, iris[-limit:] if limit else iris, times)
+
+
+def revisions_between(store: Store, head: Head, first: int, last: int) -> list[Row]:
+    """Each one's IRI, time, run and token. Both ends count."""
+    iris = (Minter(head.base).numbered("revision", number) for number in range(first, min(last, head.revision) + 1))
+    return lookup.select_for(store, "these-revisions", "revisions", lookup.nodes(iris))
 
 
 def decisions(store: Store, limit: int | None = None) -> list[DecisionView]:

@@ -1,14 +1,18 @@
 """Put existing RDF into a store."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import nullcontext
 from itertools import islice
 from pathlib import Path
 
 from pyoxigraph import BlankNode, DefaultGraph, Literal, NamedNode, Quad, RdfFormat, parse
 
 from kgupdate.errors import InputError
+from kgupdate.graph import backups
+from kgupdate.graph.backups import Backup
+from kgupdate.graph.journal import RECORDS_GRAPHS
 from kgupdate.graph.lookup import read_head
-from kgupdate.graph.vocabulary import INTERNAL, KG
+from kgupdate.graph.vocabulary import KG
 from kgupdate.sources import files
 from kgupdate.sources.files import FilePath
 from kgupdate.stores.base import Store
@@ -21,25 +25,48 @@ _SUFFIXES = {".owl": "rdf", ".json": "jsonld", ".turtle": "ttl", ".ntriples": "n
 
 def load(store: Store, paths: Sequence[FilePath], graph: NamedNode | None, on_progress: Callable[[int], None]) -> int:
     """Every file is checked before anything is written, so a syntax error leaves the store as it was."""
-    written_to = read_head(store) is not None
-    for path in paths:
-        for quad in _quads(path):
-            if written_to and quad.graph_name == INTERNAL:
-                raise InputError(f"{path} is a copy of a kgupdate store; load it into an empty one")
-    target = graph or (_LOADED_GRAPH if _hides_default_graph(store) else DefaultGraph())
-    total = 0
-    for path in paths:
-        placed = (
-            Quad(quad.subject, quad.predicate, quad.object, target)
-            if isinstance(quad.graph_name, DefaultGraph)
-            else quad
-            for quad in _quads(path)
-        )
-        for chunk in _chunks(placed):
+    if graph in RECORDS_GRAPHS:
+        raise InputError(f"the graph {graph} is kgupdate's own; choose another")
+    found = [backup for path in paths if (backup := _backup_in(path))]
+    if len(found) > 1:
+        raise InputError(f"{found[0].name} and {found[1].name} both hold a kgupdate store's records; restore just one")
+    if not found:
+        read_head(store)
+    with backups.restoring(store, found[0]) if found else nullcontext(None) as last:
+        target = graph or (_LOADED_GRAPH if _hides_default_graph(store) else DefaultGraph())
+        total, held_back = 0, list[Quad]()
+        for chunk in _chunks((quad for path in paths for quad in _placed(_quads(path), target)), held_back):
             store.insert(chunk)
             total += len(chunk)
             on_progress(total)
-    return total
+        if last is not None:
+            last += held_back
+        elif held_back:
+            store.insert(held_back)
+    return total + len(held_back)
+
+
+def _backup_in(path: FilePath) -> Backup | None:
+    backup = None
+    for quad in _quads(path):
+        # What `watch` remembers of its sources may be there before any record is.
+        if quad.graph_name in RECORDS_GRAPHS and (backup or not str(quad.subject).startswith("<urn:kgupdate:")):
+            backup = backup or Backup(files.shown(path))
+            backup.note(quad)
+    if backup:
+        backup.check()
+    return backup
+
+
+def _placed(quads: Iterator[Quad], target: NamedNode | DefaultGraph) -> Iterator[Quad]:
+    for quad in quads:
+        graph = quad.graph_name
+        if isinstance(graph, DefaultGraph):
+            yield quad if graph == target else Quad(quad.subject, quad.predicate, quad.object, target)
+        elif quad.predicate == KG.confidence:
+            yield Quad(quad.subject, quad.predicate, backups.deletable(quad.object), graph)
+        else:
+            yield quad
 
 
 def _quads(path: FilePath) -> Iterator[Quad]:
@@ -56,17 +83,15 @@ def _quads(path: FilePath) -> Iterator[Quad]:
             raise InputError(f"{path}: not valid {syntax.name}: {error.msg}") from None
 
 
-def _chunks(quads: Iterator[Quad]) -> Iterator[list[Quad]]:
-    """A blank node's label holds within one request, so all quads with one go together, at the end."""
-    with_blanks: list[Quad] = []
+def _chunks(quads: Iterator[Quad], held_back: list[Quad]) -> Iterator[list[Quad]]:
+    """A blank node's label holds within one request, so all quads with one are held back. So is a store's own record."""
     while chunk := list(islice(quads, _QUADS_PER_REQUEST)):
         ground: list[Quad] = []
         for quad in chunk:
-            (with_blanks if any(isinstance(term, BlankNode) for term in quad) else ground).append(quad)
+            waits = quad.subject == KG.store or any(isinstance(term, BlankNode) for term in quad)
+            (held_back if waits else ground).append(quad)
         if ground:
             yield ground
-    if with_blanks:
-        yield with_blanks
 
 
 def _hides_default_graph(store: Store) -> bool:

@@ -1,0 +1,157 @@
+"""Stream the selected facts, a batch at a time, in the order of their subjects' names."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from pyoxigraph import Literal, NamedNode
+
+from kgupdate.dates import last_day
+from kgupdate.export.changes import touched_since
+from kgupdate.export.job import Job
+from kgupdate.export.rdf import solutions
+from kgupdate.export.selection import Selection
+from kgupdate.export.spool import in_groups, sorted_once
+from kgupdate.graph import lookup, views
+from kgupdate.graph.barring import ERASED_QUOTE
+from kgupdate.graph.journal import word_for
+from kgupdate.graph.lookup import Record
+from kgupdate.graph.model import Period, State, number_of
+from kgupdate.graph.vocabulary import DCT, KG, PROV, RDF, SCHEMA, records_graph
+from kgupdate.novelty.claims import Claim
+from kgupdate.ontology import relation_at, relation_named
+from kgupdate.stores.base import Store
+from kgupdate.stores.sparql import fill
+
+_FACTS_AT_ONCE = 1_000
+
+
+@dataclass(frozen=True, slots=True)
+class Fact:
+    iri: str
+    record: Record
+    state: State
+    claims: list[Claim]
+    """As recorded and from the other end, but only those in the selected relations."""
+
+    def value_term(self, claim: Claim) -> Any:
+        return NamedNode(claim.value.iri) if claim.value.iri else self.record.term(RDF.object)
+
+
+class Report(NamedTuple):
+    """A mention, with what may be published of its document."""
+
+    mention: str
+    document: str
+    url: str | None
+    title: str | None
+    date: str | None
+    quote: str | None
+    ended: bool
+    retrieved: str
+    """The day on which it was read."""
+
+
+def selected(job: Job) -> Iterator[list[Fact]]:
+    """Accepted ones, unless a status is asked for."""
+    selection, statuses = job.selection, job.selection.statuses or ("accepted",)
+    for keys in in_groups(sorted_once(_sort_keys(job, statuses)), _FACTS_AT_ONCE):
+        iris = [key.rpartition("\t")[2] for key in keys]
+        records = lookup.fetch_records(job.store, iris)
+        records = {iri: record for iri, record in records.items() if record.get(KG.status) in statuses}
+        if selection.since or selection.until:
+            records = _reported_between(job.store, records, selection.since or "0", selection.until or "9999-12-31")
+        if selection.at:
+            records = views._held_on(job.store, records, selection.at)
+        if facts := [_fact(iri, records[iri], selection) for iri in iris if iri in records]:
+            yield facts
+
+
+def holding(job: Job) -> Iterator[list[Fact]]:
+    """For formats whose plain triples can't say that a fact has ended."""
+    for facts in selected(job):
+        yield [fact for fact in facts if fact.state.in_force or job.selection.at]
+
+
+def _sort_keys(job: Job, statuses: Collection[str]) -> Iterator[str]:
+    selection = job.selection
+    touched = set(touched_since(job)) if selection.revision else None
+    for iri, relation, name in _candidates(job, statuses):
+        changed = touched is None or word_for(iri, job.head.base) in touched
+        if changed and (selection.relations is None or not selection.relations.isdisjoint(_with_inverse(relation))):
+            yield f"{name.casefold()}\t{relation}\t{iri}"
+
+
+def _candidates(job: Job, statuses: Collection[str]) -> Iterator[tuple[str, str, str]]:
+    if job.selection.entities is None:
+        for status in statuses:
+            query = fill("facts-with-status", records=records_graph(status == "accepted"), status=Literal(status))
+            yield from ((row[0].value, row[1].value, row[2].value) for row in solutions(job.store, query))
+        return
+    for iris in in_groups(lookup.facts_about(job.store, job.selection.entities), _FACTS_AT_ONCE):
+        for iri, record in lookup.fetch_records(job.store, iris).items():
+            yield iri, record[RDF.predicate], record[KG.subjectLabel]
+
+
+def _with_inverse(iri: str) -> list[str]:
+    inverse = relation_at(iri).inverse
+    return [iri, relation_named(inverse).iri] if inverse else [iri]
+
+
+def _reported_between(store: Store, facts: dict[str, Record], first: str, last: str) -> dict[str, Record]:
+    """An undated report counts for the day on which its fact was recorded."""
+    documents = lookup.fetch_records(store, lookup.all_values(facts.values(), PROV.wasDerivedFrom))
+
+    def is_reported(fact: Record) -> bool:
+        issued = [documents.get(iri, Record()).get(DCT.issued) for iri in fact.all(PROV.wasDerivedFrom)] or [None]
+        dates = (date or fact[PROV.generatedAtTime][:10] for date in issued)
+        return any(date <= last and first <= last_day(date) for date in dates)
+
+    return {iri: fact for iri, fact in facts.items() if is_reported(fact)}
+
+
+def _fact(iri: str, record: Record, selection: Selection) -> Fact:
+    state = lookup.state_of(record)
+    subject, relation, value, qualifier = state.claim
+    claims = [state.claim]
+    if relation.inverse and value.iri:
+        claims.append(Claim(value, relation_named(relation.inverse), subject, qualifier))
+    wanted = [claim for claim in claims if selection.relations is None or claim.relation.iri in selection.relations]
+    return Fact(iri, record, state, wanted)
+
+
+def periods_of(store: Store, facts: Collection[Fact]) -> dict[str, list[Period]]:
+    records = lookup.fetch_records(store, lookup.all_values((fact.record for fact in facts), KG.period))
+    return {
+        fact.iri: [
+            views._period(records[iri]) for iri in sorted(fact.record.all(KG.period), key=number_of) if iri in records
+        ]
+        for fact in facts
+    }
+
+
+def reports_of(store: Store, facts: Collection[Fact]) -> dict[str, list[Report]]:
+    """The most confident first."""
+    mentions = lookup.fetch_referrers(store, KG.supports, (fact.iri for fact in facts))
+    cited = (
+        iri for part in (PROV.wasDerivedFrom, PROV.wasGeneratedBy) for iri in lookup.all_values(mentions.values(), part)
+    )
+    about = defaultdict(Record, lookup.fetch_records(store, cited))
+    reports: dict[str, list[Report]] = defaultdict(list)
+    for iri in sorted(mentions, key=lambda iri: (-float(mentions[iri][KG.confidence]), int(mentions[iri][KG.arrival]))):
+        mention = mentions[iri]
+        document, run = about[mention[PROV.wasDerivedFrom]], about[mention[PROV.wasGeneratedBy]]
+        url, quote = document.get(SCHEMA.url) or "", mention.get(KG.quote)
+        report = Report(
+            mention=iri,
+            document=mention[PROV.wasDerivedFrom],
+            url=url if url.lower().startswith(("http://", "https://")) else None,
+            title=document.get(DCT.title),
+            date=document.get(DCT.issued),
+            quote=None if quote == ERASED_QUOTE else quote,
+            ended=mention.flag(KG.ended),
+            retrieved=run[PROV.startedAtTime][:10],
+        )
+        reports[mention[KG.supports]].append(report)
+    return reports

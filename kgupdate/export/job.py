@@ -1,0 +1,58 @@
+"""What a format is given, and what it declares."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import BinaryIO, NamedTuple
+
+from kgupdate.export.selection import Selection
+from kgupdate.graph.model import Head
+from kgupdate.stores.base import Store
+
+
+class Unmatched(NamedTuple):
+    """A fact that can't be said in the chosen vocabulary."""
+
+    fact: str
+    statement: str
+    reason: str
+
+
+@dataclass(slots=True)
+class Job:
+    store: Store
+    head: Head
+    selection: Selection
+    out: BinaryIO
+    vocabulary: str | None
+    on_unmatched: Callable[[Unmatched], None]
+    on_progress: Callable[[int], None]
+    facts: int = 0
+    """How many it has written."""
+    quads: int = 0
+    """The same, where it copies records."""
+    unmatched: int = 0
+
+    def write(self, text: str) -> None:
+        self.out.write(text.encode())
+
+    def count(self, *, facts: int = 0, quads: int = 0) -> None:
+        self.facts += facts
+        self.quads += quads
+        self.on_progress(self.facts or self.quads)
+
+    def leave_out(self, fact: Unmatched) -> None:
+        self.unmatched += 1
+        self.on_unmatched(fact)
+
+
+class Format(NamedTuple):
+    names: str
+    """Its own, and then the others that it goes by, such as its files' suffixes."""
+    write: Callable[[Job], None]
+    takes_vocabulary: bool = False
+    since_revision: bool = False
+    """It holds changes, so `since` means a revision."""
+
+    @property
+    def name(self) -> str:
+        return self.names.split()[0]
