@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from kgupdate.knowledge_graph import KnowledgeGraph
     from kgupdate.records import Document, Entity, Mention
     from kgupdate.sources.documents import read_documents
+    from kgupdate.sources.origin import ReadOptions
     from kgupdate.training.jobs import evaluate, train_labels, train_vectors, train_wikipedia
 
 __version__ = "0.1.0"
@@ -20,6 +21,7 @@ __all__ = [
     "KgupdateError",
     "KnowledgeGraph",
     "Mention",
+    "ReadOptions",
     "evaluate",
     "read_documents",
     "train_labels",
@@ -34,6 +36,7 @@ _HOMES = {
     "Mention": "records",
     "Extractor": "extract.extractor",
     "KnowledgeGraph": "knowledge_graph",
+    "ReadOptions": "sources.origin",
     "read_documents": "sources.documents",
     "evaluate": "training.jobs",
     "train_labels": "training.jobs",

@@ -1,12 +1,13 @@
 """Run tasks with Dask: on local processes, or on the workers of a scheduler."""
 
 import logging
+import secrets
 from collections.abc import Callable
 from concurrent.futures import CancelledError, Future
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from typing import Any, Self, TypeVar
 
-from distributed import Client, KilledWorker, LocalCluster
+from distributed import Client, KilledWorker, LocalCluster, WorkerPlugin
 
 from kgupdate.errors import ClusterError
 
@@ -41,9 +42,30 @@ class Cluster:
         self._stack.close()
 
     @property
+    def threads(self) -> int:
+        """Asked each time, since workers come and go."""
+        return max(1, sum(self._client.nthreads().values())) if self._client else 0
+
+    @property
     def tasks_at_once(self) -> int:
-        """Enough to keep every worker busy, as they come and go."""
-        return _TASKS_PER_THREAD * max(1, sum(self._client.nthreads().values())) if self._client else 0
+        """Enough to keep every worker busy."""
+        return _TASKS_PER_THREAD * self.threads
+
+    def prepare_workers(self, setup: Callable[[], None], teardown: Callable[[], None]) -> None:
+        """Also those that join later, or are restarted."""
+        assert self._client is not None
+        name = f"kgupdate-{secrets.token_hex(8)}"
+        try:
+            self._client.register_plugin(_Preparation(setup, teardown), name=name)
+        except (ImportError, AttributeError) as error:
+            raise ClusterError(f"the cluster needs this same version of kgupdate installed: {error}") from None
+        self._stack.callback(self._unprepare, self._client, name)
+
+    @staticmethod
+    def _unprepare(client: Client, name: str) -> None:
+        if client.status == "running":
+            with suppress(OSError, ValueError):
+                client.unregister_worker_plugin(name)
 
     def submit(self, task: Callable[..., T], *arguments: Any) -> Future[T]:
         if self._client:
@@ -58,6 +80,17 @@ class Cluster:
             return future.result()
         except (KilledWorker, CancelledError) as error:
             raise ClusterError(f"the cluster lost a task: {error}. Run the same command again to go on") from None
+
+
+class _Preparation(WorkerPlugin):
+    def __init__(self, setup: Callable[[], None], teardown: Callable[[], None]) -> None:
+        self._setup, self._teardown = setup, teardown
+
+    def setup(self, worker: object) -> None:
+        self._setup()
+
+    def teardown(self, worker: object) -> None:
+        self._teardown()
 
 
 class _Call:

@@ -3,9 +3,13 @@
 import re
 from calendar import monthrange
 from collections.abc import Callable
-from datetime import date, timedelta
+from datetime import UTC, date, datetime, timedelta
+from functools import lru_cache
+from typing import Literal
 
-from kgupdate.errors import InputError
+from kgupdate.errors import AmbiguousDateError, InputError
+
+DateOrder = Literal["dmy", "mdy"]
 
 _MONTHS = "january february march april may june july august september october november december".split()
 _WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split()
@@ -28,9 +32,10 @@ _WEEKDAY = re.compile(rf"\b({'|'.join(_WEEKDAYS)})\b")
 _CALENDAR_FORMS = [
     re.compile(form)
     for form in (
-        r"^(?P<year>\d{4})[-/.](?P<month>\d{1,2})(?:[-/.](?P<day>\d{1,2})(?!\d)|$)",
+        r"^(?P<year>\d{4})[-/.年](?P<month>\d{1,2})(?:[-/.月](?P<day>\d{1,2})(?!\d)|月?$)",
+        rf"^{_YEAR},?[ -]{_MONTH}[ -]{_DAY}",
         r"^(?P<year>[12]\d{3})(?P<month>\d\d)(?P<day>\d\d)(?:$|t)",
-        rf"\b{_DAY}[ -](?:of )?{_MONTH}(?:,?[ -]{_YEAR})?",
+        rf"\b{_DAY}(?:\.? |[-/])(?:of )?{_MONTH}(?:,?[ /-]{_YEAR})?",
         rf"\b{_MONTH} ?(?:the )?{_DAY}(?!:)(?:,? ?{_YEAR})?",
         rf"\b{_MONTH}(?:,? (?:of )?|-){_YEAR}",
         rf"\b{_YEAR}",
@@ -38,6 +43,13 @@ _CALENDAR_FORMS = [
     )
 ]
 _DIGITS_ONLY = re.compile(r"(\d{1,2})([-/.])(\d{1,2})\2(\d{4})\b")
+_DIGITS_FIELD = re.compile(r"(?:[a-z]{3,9},? )?(\d{1,2})([-/.]|\. )(\d{1,2})\2(\d{4}|\d\d)(?!\d)")
+_UNIX_TIME = re.compile(r"1\d{9}(\d{3})?")
+"""In seconds or milliseconds."""
+_SERIAL_DAY = re.compile(r"[3-6]\d{4}([.,]\d+)?")
+_SPREADSHEET_EPOCH = date(1899, 12, 30)
+_LANGUAGES = "en de fr es pt it nl sv da pl cs ru tr".split()
+_LONGEST_DATE = 60
 _VAGUE = re.compile(
     r"\b(before|after|later|next|following|previous|that|same|between|or|about|around|circa|almost|nearly|over|than"
     r"|half|bce?)\b"
@@ -51,16 +63,50 @@ _YESTERDAY = re.compile(r"\b(yesterday|last (night|evening))\b")
 _RECENT = timedelta(days=31)
 
 
-def parse_date(written: str) -> str:
+@lru_cache(maxsize=10_000)
+def parse_date(written: str, order: DateOrder | None = None) -> str:
     """Read a date field, such as a document's. Raises `InputError` rather than guess."""
-    text = " ".join(written.lower().split())
-    if (digits := _DIGITS_ONLY.match(text)) and _day_and_month(digits) is None:
-        raise InputError(f"the date {written!r} could have the day or the month first; write it as YYYY-MM-DD")
-    year, month, day = _calendar_parts(text)
-    whole = year is not None and (month is not None or text == str(year))
-    if year is None or not whole or (iso := _iso(year, month, day)) is None:
-        raise InputError(f"{written!r} is not a date; write it as YYYY-MM-DD")
+    text = " ".join(written.lower().split()).removeprefix("'")
+    if digits := _DIGITS_FIELD.match(text):
+        iso = _from_digits(digits, written, order)
+    elif _UNIX_TIME.fullmatch(text):
+        iso = datetime.fromtimestamp(int(text[:10]), UTC).date().isoformat()
+    elif _SERIAL_DAY.fullmatch(text):
+        iso = (_SPREADSHEET_EPOCH + timedelta(days=int(text[:5]))).isoformat()
+    else:
+        year, month, day = _calendar_parts(text)
+        whole = month is not None or text == str(year)
+        iso = _iso(year, month, day) if year is not None and whole else _in_another_language(text)
+    if iso is None:
+        raise InputError(f"{written[:60]!r} is not a date; write it as YYYY-MM-DD")
     return iso
+
+
+def order_shown(written: str) -> DateOrder | None:
+    """Whether a date in digits can only have the day first, or only the month."""
+    if digits := _DIGITS_FIELD.match(written.strip().lower()):
+        return "dmy" if int(digits[1]) > len(_MONTHS) else "mdy" if int(digits[3]) > len(_MONTHS) else None
+    return None
+
+
+def _from_digits(digits: re.Match[str], written: str, order: DateOrder | None) -> str | None:
+    first, second = int(digits[1]), int(digits[3])
+    order = order_shown(written) or order or ("dmy" if first == second or "." in digits[2] else None)
+    if order is None:
+        raise AmbiguousDateError(f"the date {written!r} could have the day or the month first; write it as YYYY-MM-DD")
+    year = int(digits[4]) if len(digits[4]) > 2 else datetime.strptime(digits[4], "%y").year
+    return _iso(year, second, first) if order == "dmy" else _iso(year, first, second)
+
+
+def _in_another_language(text: str) -> str | None:
+    """Also "3-Apr-21". A weekday is cut off, since one language's is another's month."""
+    if len(text) > _LONGEST_DATE or not re.search(r"\d.*[^\W\d].*\d", text):
+        return None
+    import dateparser
+
+    settings = {"PARSERS": ["absolute-time"], "STRICT_PARSING": True, "DATE_ORDER": "DMY"}
+    found = dateparser.parse(re.sub(r"^[^\W\d]+\.?, ", "", text), languages=_LANGUAGES, settings=settings)
+    return found.date().isoformat() if found else None
 
 
 def resolve(phrase: str, document_date: str | None, *, recent_only: bool = False) -> str | None:

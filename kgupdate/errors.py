@@ -16,6 +16,27 @@ class InputError(KgupdateError):
     """A file, a line or an argument can't be used."""
 
 
+@contextmanager
+def at_place(place: str) -> Iterator[None]:
+    """Put the place before the cause."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
+
+
+class AmbiguousDateError(InputError):
+    """A date like 03/04/2021 could have the day or the month first."""
+
+
+class FetchError(InputError):
+    """A URL can't be had. One that is `passing` may be had later, after `wait` seconds if the server said so."""
+
+    def __init__(self, message: str, *, passing: bool = False, wait: float = 0) -> None:
+        super().__init__(message)
+        self.passing, self.wait = passing, wait
+
+
 class ModelError(KgupdateError):
     """A model folder is missing, damaged or of a later format."""
 

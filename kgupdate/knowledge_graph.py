@@ -1,7 +1,7 @@
 """The Python interface: the verbs of the command line, on one store."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import date
 from functools import partial
@@ -9,22 +9,24 @@ from os import PathLike
 from typing import TYPE_CHECKING, Any, Self
 
 from kgupdate.dates import parse_date
-from kgupdate.errors import ErrorLog, InputError, NotFoundError, extra
+from kgupdate.errors import InputError, NotFoundError, extra
 from kgupdate.graph import deciding, erasure, history, identity, loading, querying, undoing, views
-from kgupdate.graph.batch import Batch, Outcome, was_read
-from kgupdate.graph.lookup import fetch_documents
+from kgupdate.graph.batch import Batch, Outcome
 from kgupdate.graph.matching import DefaultNovelty, Novelty
-from kgupdate.graph.model import Decision, KnownDocument
+from kgupdate.graph.model import Decision
 from kgupdate.graph.proposals import Proposal, waiting_proposals
+from kgupdate.graph.unread import PassedOver, Unread
 from kgupdate.graph.vocabulary import as_iri
 from kgupdate.graph.writer import Writer, batches
-from kgupdate.records import Document, Reading, Ruling, Source
-from kgupdate.sources.documents import DocumentSources, read_documents, take
+from kgupdate.records import Reading, Ruling
+from kgupdate.sources.documents import DocumentSources, SourceReader
 from kgupdate.sources.files import FilePath
 from kgupdate.sources.mentions import MentionSources, read_mentions
+from kgupdate.sources.origin import ReadOptions
 from kgupdate.sources.relations import define_from
 from kgupdate.sources.rulings import RulingSources, read_rulings
-from kgupdate.sources.tracked import Tracked
+from kgupdate.sources.tracked import Tracked, query_in
+from kgupdate.sources.tracked_rdf import entities_selected
 from kgupdate.stores import open_store
 from kgupdate.stores.base import QueryResult
 
@@ -33,15 +35,12 @@ if TYPE_CHECKING:
     from kgupdate.graph.validation import Problem
     from kgupdate.training.job import Files, Trained
 
-_CHECKED_CHARACTERS = 1_000_000
-
 
 @dataclass(slots=True)
-class Summary(ErrorLog):
+class Summary(PassedOver):
     """What a run has done so far."""
 
     documents: int = 0
-    already_read: int = 0
     replaced: int = 0
     """Documents that took the place of an earlier one with their id."""
     verdicts: Counter[str] = field(default_factory=Counter)
@@ -93,25 +92,35 @@ class KnowledgeGraph:
         *,
         track: Tracked | None = None,
         extractor: "Extractor | None" = None,
+        options: ReadOptions | None = None,
         workers: int = 1,
+        scheduler: str | None = None,
         novelty: str = "default",
         vectors: FilePath | None = None,
         on_batch: OnBatch | None = None,
     ) -> Summary:
         """Read documents, and record the facts in them. `on_batch` gets each batch's outcomes once it is stored.
 
-        With more than one worker, a script must keep its work under `if __name__ == "__main__"`.
+        They are read by so many `workers`, or by those of a Dask `scheduler`. With more than one local worker,
+        a script must keep its work under `if __name__ == "__main__"`.
         """
         from kgupdate.extract.extractor import Extractor
-        from kgupdate.extract.parallel import read_all
+        from kgupdate.extract.parallel import Workers
 
         if extractor and track is not None:
             raise InputError("give `track` to the extractor, or leave `extractor` out")
-        extractor, summary, writer = extractor or Extractor(track=track), Summary(), Writer(self.store, self._base)
-        documents = read_documents(sources, summary.report)
-        unread = self._unread(documents, extractor, summary, on_batch)
-        readings = read_all(extractor, unread, workers)
-        return _record(readings, _novelty(novelty, vectors), writer, summary, on_batch)
+        extractor, summary = extractor or Extractor(track=self.tracked(track)), Summary()
+        report = on_batch or (lambda outcomes, summary: None)
+        items, writer = SourceReader(options, summary.report).read(sources), Writer(self.store, self._base)
+        with Workers(extractor.read, workers, scheduler) as pool:
+            documents = pool.documents(items)
+            unread = Unread(self.store, extractor, summary).among(documents, partial(report, [], summary))
+            return _record(pool.read(unread), _novelty(novelty, vectors), writer, summary, report)
+
+    def tracked(self, track: Tracked | None) -> Tracked | None:
+        """For an `Extractor`: the entities that a SPARQL query finds in this store. Any other `track` is unchanged."""
+        query = query_in(track)
+        return list(entities_selected(query, self.query)) if query else track
 
     def add(
         self,
@@ -241,22 +250,6 @@ class KnowledgeGraph:
         made, batch = writer.commit(logged)
         changes = Counter(change.kind for change in batch.pending.changes)
         return Summary(changes=changes, decisions=list(map(views.decision_view, made)), run=writer.run)
-
-    def _unread(
-        self, documents: Iterator[Document], extractor: "Extractor", summary: Summary, on_batch: OnBatch | None
-    ) -> Iterator[Document]:
-        while group := take(documents, _CHECKED_CHARACTERS):
-            known: dict[str, list[KnownDocument]] = {document.id: [] for document in group}
-            for version in fetch_documents(self.store, known):
-                known[version.source.id].append(version)
-            for document in group:
-                source = Source(document.id, version=document.version)
-                if was_read(source, extractor.fingerprint(document), known[document.id]):
-                    summary.already_read += 1
-                else:
-                    yield document
-            if on_batch:
-                on_batch([], summary)
 
 
 def _listed(names: Names) -> list[str]:

@@ -44,6 +44,7 @@ def _configure(
 ) -> None:
     name, values = context.invoked_subcommand or "", settings.from_file()
     subcommands = getattr(getattr(context.command, "commands", {})[name], "commands", None)
+    values.pop("sources", None)  # those are for `watch` alone, which takes tables among them
     if name == "train":
         values.pop("extractor", None)  # that setting says which kind of model to run
     context.default_map = {name: dict.fromkeys(subcommands, values) if subcommands else values}

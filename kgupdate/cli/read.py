@@ -1,7 +1,9 @@
 """The commands that take things in: run, extract, add and load."""
 
 import sys
+from collections import Counter
 from collections.abc import Callable
+from contextlib import nullcontext
 from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
@@ -21,18 +23,25 @@ from kgupdate.cli.settings import (
     Vectors,
     Workers,
     cores,
+    option,
     with_graph,
+    with_graph_opener,
+    with_read_options,
 )
 from kgupdate.cli.terminal import plural, progress, say, show, write_json
 
 if TYPE_CHECKING:
     from kgupdate.graph.batch import Outcome
     from kgupdate.knowledge_graph import KnowledgeGraph, Summary
+    from kgupdate.records import Document
+    from kgupdate.sources.origin import ReadOptions
 
 
 @with_graph(creates=True, mints=True)
+@with_read_options
 def run(
     graph: "KnowledgeGraph",
+    options: "ReadOptions",
     sources: Sources,
     track: Track = None,
     aliases: Aliases = None,
@@ -41,18 +50,25 @@ def run(
     extractor: Kind = None,
     threshold: Threshold = None,
     workers: Workers = None,
+    scheduler: Annotated[str | None, option("scheduler", "Read on this Dask cluster.", metavar="ADDRESS")] = None,
     novelty: Novelty = "default",
     vectors: Vectors = None,
 ) -> None:
     """Read documents, and put the facts that are new into the store."""
     from kgupdate.extract.extractor import Extractor
 
-    reader = Extractor(model=model, extractor=extractor, track=track, aliases=aliases, threshold=threshold)
-    job = partial(graph.run, sources, extractor=reader, workers=cores(workers), novelty=novelty, vectors=vectors)
+    tracked = graph.tracked(track)
+    reader = Extractor(model=model, extractor=extractor, track=tracked, aliases=aliases, threshold=threshold)
+    job = partial(graph.run, sources, extractor=reader, options=options, novelty=novelty, vectors=vectors)
+    job = partial(job, workers=cores(workers), scheduler=scheduler)
     _record(graph, job, as_json)
 
 
+@with_graph_opener
+@with_read_options
 def extract(
+    open_graph: "Callable[..., KnowledgeGraph]",
+    options: "ReadOptions",
     sources: Sources,
     track: Track = None,
     aliases: Aliases = None,
@@ -62,21 +78,32 @@ def extract(
     threshold: Threshold = None,
     workers: Workers = None,
 ) -> None:
-    """Print the facts in documents as JSON lines, without a store."""
+    """Print the facts in documents as JSON lines. A store is needed only to answer a query in --track."""
     from kgupdate.errors import ErrorLog
     from kgupdate.extract.extractor import Extractor
-    from kgupdate.extract.parallel import read_all
-    from kgupdate.sources.documents import read_documents
+    from kgupdate.extract.parallel import Workers as Pool
+    from kgupdate.sources.documents import SourceReader
     from kgupdate.sources.mentions import mention_line
+    from kgupdate.sources.tracked import query_in
 
+    with open_graph(create=False) if query_in(track) else nullcontext() as graph:
+        tracked = graph.tracked(track) if graph else track
     reader = Extractor(
-        model=model, extractor=extractor, ontology=ontology, track=track, aliases=aliases, threshold=threshold
+        model=model, extractor=extractor, ontology=ontology, track=tracked, aliases=aliases, threshold=threshold
     )
-    errors = ErrorLog()
-    with progress(live=not sys.stdout.isatty()) as tell:
-        for count, reading in enumerate(read_all(reader, read_documents(sources, errors.report), cores(workers)), 1):
+    errors, in_language = ErrorLog(), Counter[bool]()
+
+    def is_readable(document: "Document") -> bool:
+        in_language[known := reader.knows_language(document)] += 1
+        return known
+
+    with progress(live=not sys.stdout.isatty()) as tell, Pool(reader.read, cores(workers)) as pool:
+        documents = pool.documents(SourceReader(options, errors.report).read(sources))
+        for count, reading in enumerate(pool.read(filter(is_readable, filter(reader.has_subject, documents))), 1):
             write_json(map(mention_line, reading.mentions))
             tell(f"Read {plural(count, 'document')}")
+    if in_language[False]:
+        say(f"Skipped {plural(in_language[False], 'document')} in another language than English.")
     if errors.skipped:
         raise typer.Exit(1)
 

@@ -9,7 +9,7 @@ from ahocorasick_rs import AhoCorasick
 from kgupdate.records import Entity
 
 # One character for one, so that offsets hold. İ is the only letter that grows in lower case.
-_LOOKALIKES = str.maketrans("İ\u2019\u2018\u00a0\u202f\u2010\u2011\n\t", "I''  --  ")
+_LOOKALIKES = dict(zip("İ\u2019\u2018\u00a0\u202f\u2010\u2011\n\t", "I''  --  ", strict=True))
 
 
 class NameSpan(NamedTuple):
@@ -20,7 +20,9 @@ class NameSpan(NamedTuple):
 
 
 def _fold(text: str) -> str:
-    return text.translate(_LOOKALIKES).lower()
+    for odd, plain in _LOOKALIKES.items():  # `translate` takes ten times as long beyond ASCII
+        text = text.replace(odd, plain)
+    return text.lower()
 
 
 def _inside_word(text: str, position: int) -> bool:

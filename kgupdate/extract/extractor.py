@@ -10,7 +10,9 @@ from kgupdate.entities.countries import country_of_story
 from kgupdate.entities.finder import NameFinder, NameSpan
 from kgupdate.errors import InputError, ModelError, extra
 from kgupdate.extract.decode import Candidate
-from kgupdate.extract.manifest import EXTRACTORS, ONTOLOGY, Manifest
+from kgupdate.extract.features import load_vocabulary
+from kgupdate.extract.language import is_in_english
+from kgupdate.extract.manifest import EXTRACTORS, ONTOLOGY, TOKENIZER, Manifest
 from kgupdate.extract.neural import NeuralReader
 from kgupdate.extract.words import Words
 from kgupdate.records import Document, Entity, Mention, Reading, Source, digest
@@ -47,7 +49,7 @@ class Extractor:
         threshold: float | None = None,
     ) -> None:
         define_from(ontology)
-        self.folder = Path(model) if model else DEFAULT_MODEL
+        self._model = Path(model).absolute() if model else None
         self.manifest = Manifest.read(self.folder)
         if extractor and checked_kind(extractor) != self.manifest.extractor:
             raise ModelError(
@@ -62,8 +64,13 @@ class Extractor:
         self._define_relations()
 
     def __getstate__(self) -> dict[str, Any]:
-        """Each worker process loads the model for itself."""
-        return {name: value for name, value in vars(self).items() if name not in ("_reader", "_tracked_names")}
+        """Each worker loads the model for itself, and the shipped one from its own installation."""
+        loaded = ("_reader", "_tracked_names")
+        return {name: value for name, value in vars(self).items() if name not in loaded}
+
+    @property
+    def folder(self) -> Path:
+        return self._model or DEFAULT_MODEL
 
     def _define_relations(self) -> None:
         if (self.folder / ONTOLOGY).exists():
@@ -71,6 +78,8 @@ class Extractor:
 
     @cached_property
     def _reader(self) -> "NeuralReader | LinearReader":
+        if Manifest.read(self.folder).version != self.manifest.version:
+            raise ModelError(f"{self.folder} holds another model than the one that the job began with")
         self._define_relations()
         if self.manifest.extractor == "neural":
             return NeuralReader(self.folder)
@@ -83,12 +92,20 @@ class Extractor:
         return NameFinder(self.tracked or ())
 
     @cached_property
-    def _settings(self) -> str:
+    def settings(self) -> str:
+        """A hash of all, besides a document, that decides what is found in it."""
         return digest(self.manifest.version, self.threshold, _describe(self.tracked))
 
     def fingerprint(self, document: Document) -> str:
         """Changes whenever reading the document again could give something else."""
-        return digest(document.id, document.version, _describe(document.entities), self._settings)
+        return digest(document.id, document.version, _describe(document.entities), self.settings)
+
+    def has_subject(self, document: Document) -> bool:
+        """False if it names none of the entities that are wanted. Then the model is spared it."""
+        return self._given_names(document) != []
+
+    def knows_language(self, document: Document) -> bool:
+        return is_in_english(document.content, load_vocabulary(DEFAULT_MODEL / TOKENIZER))
 
     def extract(self, document: Document | str) -> list[Mention]:
         """The mentions in a document, or in a bare text, in text order."""

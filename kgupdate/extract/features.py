@@ -90,6 +90,16 @@ class Vocabulary:
         return EncoderInput(np.array(pieces, dtype=np.int64), cases, last - lengths + 1, last)
 
 
+def load_vocabulary(path: Path) -> Vocabulary:
+    """Shared by all that use the same file."""
+    return _vocabulary_as_of(path, path.stat().st_mtime_ns)
+
+
+@lru_cache(maxsize=2)
+def _vocabulary_as_of(path: Path, modified: int) -> Vocabulary:
+    return Vocabulary(path)
+
+
 def _case(form: str) -> int:
     """The encoder is uncased, so letter case is an input of its own."""
     if form.islower():

@@ -1,5 +1,6 @@
 """Tell English prose from text on which the model would only guess."""
 
+import re
 from collections.abc import Sequence
 
 from kgupdate.extract.features import Vocabulary
@@ -15,7 +16,18 @@ _FOREIGN = frozenset(
     het een zijn voor och att är av som på og til się jest nie na w z ve bir dan yang de""".split()
 )
 _CODE = frozenset("{}=;<>_|\\")
+_LETTERS = re.compile(r"[^\W\d_]+")
+_SAMPLES, _SAMPLE_CHARACTERS = 8, 600
 _LAST_LATIN = "\u024f"
+
+
+def is_in_english(text: str, vocabulary: Vocabulary) -> bool:
+    """Judged by samples from all through it. One English one in four will do, since each passage is judged again."""
+    step = max(_SAMPLE_CHARACTERS, len(text) // _SAMPLES)
+    samples = (_LETTERS.findall(text, start, start + _SAMPLE_CHARACTERS) for start in range(0, len(text), step))
+    first, *others = [forms for forms in samples if forms] or [[]]
+    judged = [first, *(forms for forms in others if sum(map(len, forms)) > _SAMPLE_CHARACTERS // 3)]
+    return not first or 4 * sum(_is_english(forms, vocabulary) for forms in judged) >= len(judged)
 
 
 def is_english_prose(words: Words, positions: Sequence[int], vocabulary: Vocabulary) -> bool:

@@ -6,7 +6,7 @@ import numpy as np
 import onnxruntime
 
 from kgupdate.errors import ModelError
-from kgupdate.extract.features import EncoderInput, Floats, GateInput, HeadInput, Vocabulary, batch_of_one
+from kgupdate.extract.features import EncoderInput, Floats, GateInput, HeadInput, batch_of_one, load_vocabulary
 from kgupdate.extract.manifest import ADDED_HEAD, ENCODER, GATE, HEAD, TOKENIZER, Manifest
 
 
@@ -14,7 +14,7 @@ class Model:
     def __init__(self, folder: Path) -> None:
         self.manifest = Manifest.read(folder)
         try:
-            self.vocabulary = Vocabulary(folder / TOKENIZER)
+            self.vocabulary = load_vocabulary(folder / TOKENIZER)
             self._gate, self._encoder, self._head = (_session(folder / name) for name in (GATE, ENCODER, HEAD))
             self._added_head = _session(folder / ADDED_HEAD) if self.manifest.added else None
         except Exception as error:  # neither library has a base class for its errors

@@ -27,7 +27,7 @@ def _declare_extensions() -> None:
 
 def annotate(doc: Doc, extractor: "Extractor") -> Doc:
     """`doc._.facts` are mention lines and not `Mention`s, so that the `Doc` can still be serialised."""
-    from kgupdate.sources.documents import document_from_record
+    from kgupdate.sources.articles import document_from_record
     from kgupdate.sources.mentions import mention_line
 
     _declare_extensions()

@@ -1,121 +1,133 @@
-"""Stream documents from JSON Lines, text files, folders and standard input."""
+"""Stream documents from files, folders, URLs and standard input."""
 
 import logging
-import re
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack
 from dataclasses import replace
+from functools import cached_property, partial
 from itertools import chain
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from kgupdate.errors import ErrorHandler, InputError, raise_error
-from kgupdate.records import Document, digest
+from kgupdate.records import Document
 from kgupdate.sources import files
-from kgupdate.sources.fields import Fields, storable
-from kgupdate.sources.files import FilePath, Line
+from kgupdate.sources.articles import document_from_record
+from kgupdate.sources.files import FilePath
+from kgupdate.sources.formats import SUFFIXES, Item, items_in
+from kgupdate.sources.formats.feeds import Summary
+from kgupdate.sources.formats.pages import Page, documents_of
+from kgupdate.sources.origin import Origin, ReadOptions
+
+if TYPE_CHECKING:
+    from kgupdate.sources.web.client import Client
 
 DocumentSource = FilePath | Document | Mapping[str, Any]
 DocumentSources = DocumentSource | Iterable[DocumentSource]
 
-MAX_TAKEN = 200
-_JSON_LINES = {".jsonl", ".ndjson", ".json"}
-_JSON_OPENING = re.compile(rb'(\xef\xbb\xbf)?\s*(\[\s*)?(\{\s*"|[{[]\s*$)')
-_TEXT = {".txt", ".text", ".md"}
-_UNSUPPORTED = set(".html .htm .xml .rss .atom .rdf .csv .tsv .xlsx .docx .pdf .warc .wet .parquet .zip .tar".split())
-
 logger = logging.getLogger(__name__)
 
 
-def read_documents(sources: DocumentSources, on_error: ErrorHandler = raise_error) -> Iterator[Document]:
-    """Documents from paths, `Document`s or dicts. A bad one goes to `on_error`, and the rest are still read."""
-    if isinstance(sources, str | PathLike | Document | Mapping):
-        sources = [sources]
-    if isinstance(sources, list | tuple):
-        for path in sources:
-            if isinstance(path, str | PathLike):
-                files.require(path)
-    return chain.from_iterable(_read_source(source, number, on_error) for number, source in enumerate(sources, 1))
+def read_documents(
+    sources: DocumentSources, on_error: ErrorHandler = raise_error, options: ReadOptions | None = None
+) -> Iterator[Document]:
+    """Documents from paths, URLs, `Document`s or dicts. A bad one goes to `on_error`, and the rest are still read."""
+    return documents_of(SourceReader(options, on_error).read(sources))
 
 
-def take(documents: Iterator[Document], characters: int) -> list[Document]:
-    """The next few documents: about so much text, and at most `MAX_TAKEN`."""
-    taken = []
-    for document in documents:
-        taken.append(document)
-        characters -= len(document.text)
-        if characters <= 0 or len(taken) == MAX_TAKEN:
-            break
-    return taken
+def is_url(source: object) -> bool:
+    return isinstance(source, str) and "://" in source
 
 
-def document_from_record(record: Mapping[str, Any]) -> Document:
-    fields = Fields(record)
-    if not fields.has("text"):
-        raise InputError("the field 'text' is missing")
-    text, title, url = fields.text("text") or "", fields.text("title"), fields.word("url")
-    entities = tuple(entity.as_entity("document") for entity in fields.records("entities"))
-    return Document(
-        id=fields.word("id") or url or digest(title, text),
-        text=text,
-        title=title,
-        date=fields.date("date"),
-        url=url,
-        entities=entities if fields.has("entities") else None,
-    )
+def walk(folder: Path) -> Iterator[Path]:
+    """Its files in order, less the hidden ones, and what a browser or a spreadsheet keeps beside a file."""
+    for path in sorted(folder.iterdir()):
+        saved_with_page = path.name.endswith("_files") and any(
+            path.with_name(path.name.removesuffix("_files") + suffix).exists() for suffix in (".html", ".htm")
+        )
+        if path.name.startswith((".", "~$")) or saved_with_page or (path.is_symlink() and path.is_dir()):
+            continue
+        if path.is_dir():
+            yield from walk(path)
+        elif path.is_file():
+            yield path
 
 
-def _read_source(source: DocumentSource, number: int, on_error: ErrorHandler) -> Iterator[Document]:
-    if isinstance(source, str | PathLike):
-        for path in _walk(Path(source)) if Path(source).is_dir() else [source]:
+def is_readable(path: Path) -> bool:
+    return files.format_suffix(path) in SUFFIXES
+
+
+class SourceReader:
+    """Reads as far as is quick. Pages stay as they are, for whoever has the cores."""
+
+    def __init__(self, options: ReadOptions | None = None, on_error: ErrorHandler = raise_error) -> None:
+        self._options, self._on_error = options or ReadOptions(), on_error
+
+    def read(self, sources: DocumentSources) -> Iterator[Document | Page]:
+        if isinstance(sources, str | PathLike | Document | Mapping):
+            sources = [sources]
+        if isinstance(sources, list | tuple):
+            for path in sources:
+                if isinstance(path, str | PathLike) and not is_url(path):
+                    files.require(path)
+        return chain.from_iterable(self._source(source, number) for number, source in enumerate(sources, 1))
+
+    @cached_property
+    def _client(self) -> "Client":
+        from kgupdate.sources.web.client import Client
+
+        return Client(self._options)
+
+    def _source(self, source: DocumentSource, number: int) -> Iterator[Document | Page]:
+        if not isinstance(source, str | PathLike):
             try:
-                yield from _read_file(path, on_error)
+                yield (
+                    _checked(source)
+                    if isinstance(source, Document)
+                    else document_from_record(source, self._options.date_order)
+                )
             except InputError as error:
-                on_error(error)
-        return
-    try:
-        document = _checked(source) if isinstance(source, Document) else document_from_record(source)
-    except InputError as error:
-        on_error(InputError(f"document {number}: {error}"))
-    else:
-        yield document
+                self._on_error(InputError(f"document {number}: {error}"))
+        elif is_url(source) or not Path(source).is_dir():
+            yield from self._file(source)
+        else:
+            for path in walk(Path(source)):
+                if is_readable(path):
+                    yield from self._file(path)
+                else:
+                    logger.warning("%s: passed over, since its name ends in no known format", path)
+
+    def _file(self, source: FilePath) -> Iterator[Document | Page]:
+        try:
+            with ExitStack() as closing:
+                for item in items_in(self._origin(source, closing)):
+                    yield from self._followed(item)
+        except InputError as error:
+            self._on_error(error)
+
+    def _origin(self, source: FilePath, closing: ExitStack) -> Origin:
+        if not is_url(source):
+            return closing.enter_context(Origin.from_file(source, self._options, self._on_error))
+        from kgupdate.sources.web.downloads import downloaded, patiently
+
+        answer = patiently(lambda: closing.enter_context(self._client.get(str(source))))
+        return closing.enter_context(downloaded(answer, self._options, self._on_error))
+
+    def _followed(self, item: Item) -> list[Document | Page]:
+        if not isinstance(item, Summary):
+            return [item]
+        if not self._options.follow_links:
+            return [item.document]
+        from kgupdate.sources.web.downloads import linked_page, patiently
+
+        try:
+            return [patiently(partial(linked_page, item.document, self._client))]
+        except InputError as error:
+            self._on_error(error)
+            return []
 
 
 def _checked(document: Document) -> Document:
     record = {name: getattr(document, name) for name in ("id", "text", "title", "url")}
     return replace(document_from_record({**record, "date": str(document.date or "")}), entities=document.entities)
-
-
-def _walk(folder: Path) -> Iterator[Path]:
-    for path in sorted(folder.iterdir()):
-        if path.name.startswith(".") or (path.is_symlink() and path.is_dir()):
-            continue
-        if path.is_dir():
-            yield from _walk(path)
-        elif files.format_suffix(path) in _JSON_LINES | _TEXT:
-            yield path
-        else:
-            logger.warning("%s: passed over, since it is not JSON Lines (.jsonl) or text (.txt)", path)
-
-
-def _read_file(path: FilePath, on_error: ErrorHandler) -> Iterator[Document]:
-    suffix = files.format_suffix(path)
-    if suffix in _UNSUPPORTED:
-        raise InputError(f"{path}: {suffix} files can't be read; give JSON Lines or plain text")
-    lines = files.read_lines(path)
-    opening: list[Line] = []
-    for line in lines:
-        opening.append(line)
-        if not files.is_blank(line):
-            break
-    looks_like_json = opening and _JSON_OPENING.match(opening[-1].data)
-    if suffix in _JSON_LINES or looks_like_json:
-        yield from files.parse_records(path, chain(opening, lines), document_from_record, on_error)
-    else:
-        yield _text_document(path, chain(opening, lines))
-
-
-def _text_document(path: FilePath, lines: Iterable[Line]) -> Document:
-    text = files.whole_text(path, lines)
-    # The whole path, so that two files of one name are never taken for versions of one document.
-    return Document(storable(str(Path(path).resolve())) if Path(path).is_file() else digest(text), text)

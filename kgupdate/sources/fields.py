@@ -1,34 +1,51 @@
 """Read the fields of a JSON record, and say what is wrong with one."""
 
+import datetime
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
-from kgupdate.dates import parse_date
+from kgupdate.dates import DateOrder, parse_date
 from kgupdate.errors import InputError
 from kgupdate.records import ENTITY_TYPES, Entity, Scope
 
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
-_TYPE_SPELLINGS = {"organisation": "organization", "org": "organization", "company": "organization", "per": "person"}
+_TYPE_SPELLINGS = dict.fromkeys(["organisation", "org", "company"], "organization") | {"per": "person"}
 
 
 def storable(text: str) -> str:
     """Half of an emoji, left by a careless cut, can't be stored. Its stand-in keeps the offsets."""
-    return _LONE_SURROGATE.sub("\ufffd", text)
+    try:
+        text.encode()  # many times quicker than a search
+    except UnicodeEncodeError:
+        return _LONE_SURROGATE.sub("\ufffd", text)
+    return text
+
+
+@lru_cache(maxsize=1_000)
+def field_name(written: str) -> str:
+    """ "Published At" and "publishedAt" are both "published_at"."""
+    return "_".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", written).lower()))
 
 
 class Fields:
-    """Field names may come in any letter case. A null or blank field counts as absent."""
+    """Field names may come in any letter case, and with spaces. A null or blank field counts as absent."""
 
     def __init__(self, record: Mapping[str, Any]) -> None:
-        self._values = {name.strip().lower(): value for name, value in record.items()} | dict(record)
+        self._values = {field_name(name): value for name, value in record.items()} | dict(record)
 
     def raw(self, name: str) -> Any:
         value = self._values.get(name)
-        return None if isinstance(value, str) and not value.strip() else value
+        return None if isinstance(value, str) and (not value or value.isspace()) else value
 
     def has(self, name: str) -> bool:
         return self._values.get(name) is not None
+
+    def first(self, names: Sequence[str]) -> str:
+        """The first of these fields that is filled, or else the first that is there, or else the first."""
+        there = [name for name in names if name in self._values]
+        return next((name for name in there if self.raw(name) is not None), (there or names)[0])
 
     def text(self, name: str) -> str | None:
         value = self.raw(name)
@@ -54,8 +71,10 @@ class Fields:
             raise self._wrong(name, "a list of names")
         return tuple(dict.fromkeys(" ".join(storable(item).split()) for item in items if item.strip()))
 
-    def date(self, name: str) -> str | None:
-        return parse_date(text) if (text := self.word(name)) else None
+    def date(self, name: str, order: DateOrder | None = None) -> str | None:
+        value = self.raw(name)
+        text = value.isoformat() if isinstance(value, datetime.date) else self.word(name)
+        return parse_date(text, order) if text else None
 
     def offset(self, name: str) -> int | None:
         text = self.word(name)

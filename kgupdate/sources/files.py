@@ -1,7 +1,8 @@
 """Open files, compressed or not, and read them by the line."""
 
+import io
 import json
-import re
+from codecs import BOM_UTF8
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from os import PathLike
@@ -10,14 +11,22 @@ from typing import Any, BinaryIO, NamedTuple, TypeVar
 
 from xopen import xopen
 
-from kgupdate.errors import ErrorHandler, InputError
+from kgupdate.errors import ErrorHandler, InputError, KgupdateError, at_place
 
 T = TypeVar("T")
 FilePath = str | PathLike[str]
 
 STDIN = "-"
+ENCODING_ADVICE = "save the file as UTF-8, or give --encoding for documents"
 MAX_RECORD_BYTES = 20_000_000
-_WHOLE_FILE_JSON = re.compile(rb"(\xef\xbb\xbf)?\s*(\[\s*\{|[{[]\s*$)")
+MAX_WHOLE_BYTES = 100_000_000
+"""For a format that can't be streamed, such as a feed."""
+MAX_BLANK_LINES = 2_000_000
+"""In a row. A spreadsheet saves all its 1,048,576 rows once they have been formatted."""
+_ALWAYS_UNPACKED_BYTES = 1_000_000_000
+_MAX_UNPACKING_RATIO = 200
+_BUFFER_BYTES = 1 << 18
+_JSON = json.JSONDecoder(strict=False)
 _COMPRESSED = {".gz", ".bz2", ".xz", ".zst"}
 
 
@@ -38,46 +47,97 @@ def format_suffix(path: FilePath) -> str:
 
 def require(path: FilePath) -> None:
     if "://" in str(path):
-        raise InputError(f"{path}: kgupdate reads files, not URLs; download it first")
+        raise InputError(f"{path}: this must be a file, not a URL; download it first")
     if path != STDIN and not Path(path).exists():
         raise InputError(f"{path}: no such file or folder")
 
 
+def past_limit(limit: int) -> InputError:
+    return InputError(f"longer than the limit of {limit // 1_000_000:,} MB")
+
+
+def check_unpacked(size: int, packed: int) -> None:
+    if size > max(_ALWAYS_UNPACKED_BYTES, _MAX_UNPACKING_RATIO * packed):
+        limit = f"{_ALWAYS_UNPACKED_BYTES // 1_000_000:,} MB and {_MAX_UNPACKING_RATIO} times its size"
+        raise OSError(f"it unpacks to more than the limit of {limit}")
+
+
+class _Unpacking(io.RawIOBase):
+    def __init__(self, stream: Any, packed: int | None) -> None:
+        self._stream, self._packed, self._size = stream, packed, 0
+
+    def readable(self) -> bool:
+        return True
+
+    def seekable(self) -> bool:
+        return bool(self._stream.seekable())
+
+    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
+        self._size = self._stream.seek(offset, whence)
+        return self._size
+
+    def tell(self) -> int:
+        return self._size
+
+    def readinto(self, buffer: Any) -> int:
+        count: int = self._stream.readinto1(buffer)
+        self._size += count
+        if self._packed is not None:
+            check_unpacked(self._size, self._packed)
+        return count
+
+
 @contextmanager
-def opened(path: FilePath) -> Iterator[BinaryIO]:
+def opened(path: FilePath, name: str | None = None) -> Iterator[io.BufferedReader]:
+    """The unpacked bytes, without a byte-order mark. Errors call the file by `name`."""
     require(path)
     try:
-        with xopen(path, "rb", threads=0) as stream:
+        with xopen(path, "rb", threads=0) as unpacked:
+            packed = Path(path).stat().st_size if Path(path).is_file() else None
+            stream: io.BufferedReader = io.BufferedReader(_Unpacking(unpacked, packed), _BUFFER_BYTES)
+            if stream.peek().startswith(BOM_UTF8):
+                stream.read(len(BOM_UTF8))
             yield stream
-    except InputError:
+    except KgupdateError:
         raise
-    except Exception as error:  # each decompressor has errors of its own
-        raise InputError(f"{shown(path)}: can't be read: {getattr(error, 'strerror', None) or error}") from error
+    except Exception as error:  # each decompressor and parser has errors of its own
+        cause = getattr(error, "strerror", None) or error
+        raise InputError(f"{name or shown(path)}: can't be read: {cause}") from error
+
+
+def lines_of(stream: BinaryIO) -> Iterator[Line]:
+    """Lines with their endings. One over the limit is cut short, and `decode` refuses it."""
+    for number, data in enumerate(iter(lambda: stream.readline(MAX_RECORD_BYTES + 1), b""), 1):
+        yield Line(number, data)
+        rest = data
+        while len(rest) > MAX_RECORD_BYTES and not rest.endswith(b"\n"):
+            rest = stream.readline(MAX_RECORD_BYTES + 1)
 
 
 def read_lines(path: FilePath) -> Iterator[Line]:
-    """Lines with their endings. One over the limit is cut short, and `decode` refuses it."""
     with opened(path) as stream:
-        for number, data in enumerate(iter(lambda: stream.readline(MAX_RECORD_BYTES + 1), b""), 1):
-            yield Line(number, data)
-            rest = data
-            while len(rest) > MAX_RECORD_BYTES and not rest.endswith(b"\n"):
-                rest = stream.readline(MAX_RECORD_BYTES + 1)
+        yield from lines_of(stream)
 
 
-def is_blank(line: Line) -> bool:
-    return not line.data.removeprefix(b"\xef\xbb\xbf").strip()
+def filled(lines: Iterable[Line]) -> Iterator[Line]:
+    last = 0
+    for line in lines:
+        if not line.data.isspace():
+            last = line.number
+            yield line
+        elif line.number - last > MAX_BLANK_LINES:
+            raise OSError(f"more than the limit of {MAX_BLANK_LINES:,} blank lines in a row")
 
 
-def decode(data: bytes) -> str:
-    if len(data) > MAX_RECORD_BYTES:
-        raise InputError(f"longer than the limit of {MAX_RECORD_BYTES // 1_000_000} MB")
+def decode(data: bytes, limit: int | None = None) -> str:
+    if len(data) > (limit or MAX_RECORD_BYTES):
+        raise past_limit(limit or MAX_RECORD_BYTES)
     try:
         text = data.decode("utf-8-sig")
     except UnicodeDecodeError as error:
-        raise InputError(f"not UTF-8 at byte {error.start + 1}; save the file as UTF-8") from None
+        raise InputError(f"not UTF-8 at byte {error.start + 1}; {ENCODING_ADVICE}") from None
     if "\0" in text:
-        raise InputError("binary data or UTF-16, not UTF-8 text; save the file as UTF-8")
+        raise InputError(f"binary data or UTF-16, not UTF-8 text; {ENCODING_ADVICE}")
     return text
 
 
@@ -85,42 +145,33 @@ def parse_records(
     path: FilePath, lines: Iterable[Line], parse: Callable[[dict[str, Any]], T], on_error: ErrorHandler
 ) -> Iterator[T]:
     """Parse each line of JSON Lines. A bad one goes to `on_error`, with its place."""
-    for line in lines:
-        if is_blank(line):
-            continue
-        if line.number == 1 and _WHOLE_FILE_JSON.match(line.data):
-            raise InputError(f"{shown(path)}: this is one JSON value, and JSON Lines has one object on each line")
+    for line in filled(lines):
         try:
-            record = parse(_json_object(decode(line.data)))
+            record = parse(as_object(parse_json(decode(line.data))))
         except InputError as error:
             on_error(InputError(f"{shown(path)}, line {line.number}: {error}"))
         else:
             yield record
 
 
-def _json_object(text: str) -> dict[str, Any]:
+def parse_json(text: str) -> Any:
     try:
-        record = json.loads(text, strict=False)
+        return _JSON.decode(text)
     except json.JSONDecodeError as error:
-        raise InputError(f"not valid JSON at column {error.pos + 1}: {error.msg}") from None
+        place = f"line {error.lineno}, column {error.colno}" if "\n" in text.strip() else f"column {error.pos + 1}"
+        raise InputError(f"not valid JSON at {place}: {error.msg}") from None
     except (RecursionError, ValueError):
         raise InputError("the JSON is nested too deeply, or has a number too long") from None
-    if not isinstance(record, dict):
-        raise InputError("expected one JSON object on each line")
-    return record
 
 
-def whole_text(path: FilePath, lines: Iterable[Line]) -> str:
-    data = bytearray()
-    for line in lines:
-        data += line.data
-        if len(data) > MAX_RECORD_BYTES:
-            break
-    try:
-        return decode(bytes(data))
-    except InputError as error:
-        raise InputError(f"{shown(path)}: {error}") from None
+def as_object(value: Any) -> dict[str, Any]:
+    if not isinstance(value, dict):
+        raise InputError("expected one JSON object")
+    return value
 
 
 def read_text(path: FilePath) -> str:
-    return whole_text(path, read_lines(path))
+    with opened(path) as stream:
+        data = stream.read(MAX_RECORD_BYTES + 1)
+    with at_place(shown(path)):
+        return decode(data)

@@ -4,12 +4,13 @@ from collections.abc import Iterable, Iterator, Mapping
 from os import PathLike
 from typing import Any, Literal
 
-from kgupdate.errors import InputError, raise_error
+from kgupdate.errors import InputError, at_place
 from kgupdate.records import Ruling
-from kgupdate.sources import files
 from kgupdate.sources.fields import Fields
 from kgupdate.sources.files import FilePath
-from kgupdate.sources.tables import table_rows
+from kgupdate.sources.json_records import json_object, json_records
+from kgupdate.sources.origin import Origin
+from kgupdate.sources.tables import Columns, table_rows
 
 RulingSources = FilePath | Iterable[Mapping[str, Any]]
 
@@ -32,17 +33,13 @@ def read_rulings(sources: RulingSources) -> list[Ruling]:
 
 
 def _records(path: FilePath) -> Iterator[tuple[str, Mapping[str, Any]]]:
-    name, lines = files.shown(path), list(files.read_lines(path))
-    filled = [line for line in lines if not files.is_blank(line)]
-    if not filled or filled[0].data.removeprefix(b"\xef\xbb\xbf").lstrip().startswith((b"{", b"[")):
-        records = files.parse_records(path, filled, dict, raise_error)
-        yield from ((f"{name}, line {line.number}", record) for line, record in zip(filled, records, strict=True))
-        return
-    text = "".join(files.whole_text(path, [line]) for line in lines)
-    try:
-        yield from ((f"{name}, line {number}", row) for number, row in table_rows(text, ("fact", "decision")))
-    except InputError as error:
-        raise InputError(f"{name}: {error}") from None
+    with Origin.from_file(path) as origin:
+        is_json = origin.opening[:1] in (b"", b"{", b"[")
+        records = json_records(origin, bool) if is_json else table_rows(origin, Columns([["fact"], ["decision"]]))
+        for place, record in records:
+            with at_place(f"{origin.name}, {place}"):
+                fields = json_object(record) if is_json else record.by_column()
+            yield f"{origin.name}, {place}", fields
 
 
 def _ruling(fields: Fields, place: str) -> Ruling | None:

@@ -1,39 +1,156 @@
-"""Read a table as a spreadsheet saves it: with commas, semicolons or tabs, and perhaps a title above the header."""
+"""Read a table as people save it: CSV with any separator, or xlsx; perhaps with a title above the header."""
 
 import csv
 import io
-from collections.abc import Collection, Iterator
+import warnings
+import zipfile
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from itertools import chain, count, islice
+from pathlib import Path
+from typing import Any, NamedTuple
 
 from kgupdate.errors import InputError
+from kgupdate.sources import files
+from kgupdate.sources.fields import field_name
+from kgupdate.sources.origin import Origin
 
+ZIP_SIGNATURE = b"PK\x03\x04"
 _SEPARATORS = ",;\t|"
-_LINES_ABOVE_HEADER = 10
+_ROWS_ABOVE_HEADER = 30
+
+Cells = Sequence[Any]
 
 
-def column_name(written: str) -> str:
-    return "_".join(written.lower().replace("-", " ").split())
+class Columns(NamedTuple):
+    """What marks a header: one name of each group in `required`. Of two such rows, the one with more `known` wins."""
+
+    required: Sequence[Sequence[str]]
+    known: Collection[str] = ()
+
+    def score(self, cells: Cells) -> int:
+        names = set(_names(cells))
+        return all(map(names.intersection, self.required)) * (1 + len(names.intersection(self.known)))
 
 
-def table_rows(text: str, required: Collection[str]) -> Iterator[tuple[int, dict[str, str]]]:
-    """Each row that isn't empty, by column, with the line that it ends on. The header has the `required` columns."""
-    lines = io.StringIO(text, newline="").readlines()
-    for above, line in enumerate(lines[:_LINES_ABOVE_HEADER]):
-        for separator in _SEPARATORS:
-            header = [column_name(cell) for cell in next(csv.reader([line], delimiter=separator), [])]
-            if set(required) <= set(header):
-                return _rows(lines[above + 1 :], separator, header, above + 1)
-    raise InputError(f"no header with the columns {' and '.join(map(repr, required))}")
+class NoHeaderError(InputError):
+    """No row has the required columns."""
 
 
-def _rows(lines: list[str], separator: str, header: list[str], above: int) -> Iterator[tuple[int, dict[str, str]]]:
-    if twice := [name for name in header if name and header.count(name) > 1]:
-        raise InputError(f"two columns are called {twice[0]!r}")
-    reader = csv.reader(lines, delimiter=separator, strict=True)
-    try:
-        for cells in reader:
-            if any(cell.strip() for cell in cells[len(header) :]):
-                raise csv.Error(f"more cells than the header has; put text with a {separator!r} in quotes")
-            if any(cell.strip() for cell in cells):
-                yield above + reader.line_num, dict(zip(header, cells, strict=False))
-    except csv.Error as error:
-        raise InputError(f"line {above + reader.line_num}: {error}") from None
+class Row(NamedTuple):
+    header: Sequence[str]
+    cells: Cells
+    separator: str | None = None
+
+    def by_column(self) -> dict[str, Any]:
+        cells = [self.separator.join(self.cells)] if self.separator and len(self.header) == 1 else self.cells
+        if self.separator:
+            if _any_filled(cells[len(self.header) :]):
+                raise InputError(f"more cells than the header has; put text with a {self.separator!r} in quotes")
+            files.decode(self.separator.join(cells).encode(errors="surrogateescape"))
+        return {name: "" if cell is None else cell for name, cell in zip(self.header, cells, strict=False)}
+
+
+def table_rows(origin: Origin, columns: Columns) -> Iterator[tuple[str, Row]]:
+    """Each row that isn't empty, with its place."""
+    return (_workbook_rows if origin.opening.startswith(ZIP_SIGNATURE) else _csv_rows)(origin, columns)
+
+
+def _names(cells: Cells) -> list[str]:
+    return [field_name(cell[:100]) if isinstance(cell, str) else "" for cell in cells]
+
+
+def _any_filled(cells: Cells) -> bool:
+    return any(cell is not None and str(cell).strip() for cell in cells)
+
+
+def _no_header(origin: Origin, columns: Columns) -> NoHeaderError:
+    wanted = " and ".join(" or ".join(map(repr, group[:3])) for group in columns.required)
+    return NoHeaderError(f"{origin.name}: no header with the column{'s' * (len(columns.required) > 1)} {wanted}")
+
+
+def _rows(
+    origin: Origin, header: Cells, body: Iterable[tuple[int, Cells]], place: Callable[[int], str], separator: str | None
+) -> Iterator[tuple[str, Row]]:
+    names, last = _names(header), 0
+    if twice := [name for name in names if name and names.count(name) > 1]:
+        raise InputError(f"{origin.name}: two columns are called {twice[0]!r}")
+    for number, cells in body:
+        if _any_filled(cells):
+            last = number
+            if cells != header:  # joined exports repeat it
+                yield place(number), Row(names, cells, separator)
+        elif number - last > files.MAX_BLANK_LINES:
+            raise InputError(f"{origin.name}: more than the limit of {files.MAX_BLANK_LINES:,} empty rows in a row")
+
+
+def _csv_rows(origin: Origin, columns: Columns) -> Iterator[tuple[str, Row]]:
+    csv.field_size_limit(files.MAX_RECORD_BYTES)
+    lines = _csv_lines(origin)
+    top = list(islice(lines, _ROWS_ABOVE_HEADER))
+    choices = [
+        (next(csv.reader([line], delimiter=separator), []), above, separator)
+        for above, line in enumerate(top, 1)
+        for separator in _SEPARATORS
+    ]
+    header, above, separator = max(choices, key=lambda choice: columns.score(choice[0]), default=([], 0, ""))
+    if not columns.score(header):
+        if "\0" in "".join(top):
+            raise InputError(f"{origin.name}: binary data or UTF-16, not UTF-8 text; {files.ENCODING_ADVICE}")
+        raise _no_header(origin, columns)
+    body = _csv_body(origin, chain(top[above:], lines), above, separator)
+    yield from _rows(origin, header, body, "line {}".format, separator)
+
+
+def _csv_lines(origin: Origin) -> Iterator[str]:
+    """Bytes that are not UTF-8 get through here, so that their row alone is refused."""
+    text = io.TextIOWrapper(origin.stream, "utf-8", "surrogateescape", newline="")
+    for number, line in enumerate(iter(lambda: text.readline(files.MAX_RECORD_BYTES + 1), ""), 1):
+        if len(line) > files.MAX_RECORD_BYTES:
+            raise InputError(f"{origin.name}, line {number}: {files.past_limit(files.MAX_RECORD_BYTES)}")
+        yield line
+
+
+def _csv_body(origin: Origin, lines: Iterator[str], above: int, separator: str) -> Iterator[tuple[int, Cells]]:
+    """Tab-separated files are often written without quoting, so there a line may just begin with a quotation."""
+    number, taken = above + 1, list[str]()
+
+    def noted(line: str) -> str:
+        taken.append(line)
+        return line
+
+    reader = csv.reader(map(noted, lines), delimiter=separator, strict=True, skipinitialspace=True)
+    while True:
+        try:
+            cells = next(reader, None)
+        except csv.Error as error:
+            if len(taken) > 1 or separator != "\t":
+                raise InputError(f"{origin.name}, line {number}: a quotation mark is out of place: {error}") from None
+            cells = taken[0].rstrip("\r\n").split(separator)
+        if cells is None:
+            return
+        yield number, cells
+        number += len(taken)
+        taken.clear()
+
+
+def _workbook_rows(origin: Origin, columns: Columns) -> Iterator[tuple[str, Row]]:
+    """Every visible sheet that has such a header."""
+    import openpyxl
+
+    warnings.filterwarnings("ignore", module="openpyxl")  # about styles and extensions, which are not read
+    found = False
+    with origin.copied() as copy, Path(copy.path).open("rb") as file:
+        files.check_unpacked(
+            sum(part.file_size for part in zipfile.ZipFile(file).infolist()), file.seek(0, io.SEEK_END)
+        )
+        for sheet in openpyxl.load_workbook(file, read_only=True, data_only=True).worksheets:
+            sheet.reset_dimensions()  # many programs write them wrong
+            rows = zip(count(1), sheet.iter_rows(values_only=True))
+            top = list(islice(rows, _ROWS_ABOVE_HEADER))
+            above, header = max(top, key=lambda row: columns.score(row[1]), default=(0, ()))
+            if columns.score(header) and sheet.sheet_state == "visible":
+                found, place = True, f"sheet {sheet.title!r}, row "
+                body = chain(top[above:], rows)
+                yield from ((place + row, cells) for row, cells in _rows(origin, header, body, str, None))
+    if not found:
+        raise _no_header(origin, columns)

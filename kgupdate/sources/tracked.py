@@ -1,5 +1,7 @@
-"""Read the entities to track: JSON Lines, or a plain list of names."""
+"""Read the entities to track: JSON, a table, RDF, a plain list of names, or a SPARQL query."""
 
+import csv
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
@@ -8,15 +10,33 @@ from typing import Any
 
 from kgupdate.entities.names import types_agree
 from kgupdate.entities.text import fold
-from kgupdate.errors import InputError, raise_error
+from kgupdate.errors import InputError, at_place, raise_error
 from kgupdate.records import Entity
-from kgupdate.sources import files
+from kgupdate.sources import files, json_records, tracked_rdf
 from kgupdate.sources.fields import Fields
 from kgupdate.sources.files import FilePath
+from kgupdate.sources.origin import Origin
+from kgupdate.sources.rdf import read_quads, syntax_of
+from kgupdate.sources.tables import Columns, NoHeaderError, Row, table_rows
+from kgupdate.stores.sparql import query_form
 
 Tracked = FilePath | Iterable[Entity | Mapping[str, Any] | str]
 
-_UNSUPPORTED = {".csv", ".tsv", ".xlsx", ".ttl", ".nt", ".rdf", ".trig", ".nq", ".jsonld", ".rq", ".sparql"}
+_TABLES = (".csv", ".tsv", ".xlsx")
+_TYPED_NAMES = "person company company_name organization organization_name organisation organisation_name".split()
+_NAMES = ["name", "names", "full_name", "label", "entity", "last_name", *_TYPED_NAMES]
+_ALIASES = "names aliases alias other_names alternative_names alt_names also_known_as".split()
+_IDS, _TYPES = ["id", "iri", "uri"], ["type", "kind"]
+_COLUMNS = Columns([_NAMES], {*_NAMES, *_ALIASES, *_IDS, *_TYPES})
+
+
+def query_in(track: Tracked | None) -> str | None:
+    """The SPARQL query that `track` is, or that its file holds."""
+    if not isinstance(track, str | PathLike):
+        return None
+    if "{" in str(track) and query_form(str(track)):
+        return str(track)
+    return files.read_text(track) if files.format_suffix(track) in (".rq", ".sparql") else None
 
 
 def read_tracked(track: Tracked) -> tuple[Entity, ...]:
@@ -26,7 +46,7 @@ def read_tracked(track: Tracked) -> tuple[Entity, ...]:
         earlier = by_id.get(entity.id, entity)
         by_id[entity.id] = replace(earlier, names=tuple(dict.fromkeys(earlier.names + entity.names)))
     if not by_id:
-        raise InputError(f"{track}: no entities to track")
+        raise InputError(f"{track if isinstance(track, str | PathLike) else '--track'}: no entities to track")
     return tuple(by_id.values())
 
 
@@ -57,10 +77,52 @@ def _entity(item: Entity | Mapping[str, Any] | str) -> Entity:
 
 
 def _read_file(path: FilePath) -> Iterator[Entity]:
-    if (suffix := files.format_suffix(path)) in _UNSUPPORTED:
-        raise InputError(f"{path}: {suffix} files can't be tracked; give JSON Lines, or one name on each line")
-    text = files.read_text(path)
-    if suffix in (".jsonl", ".json") or text.lstrip().startswith("{"):
-        lines = (files.Line(number, line.encode()) for number, line in enumerate(text.split("\n"), 1))
-        return files.parse_records(path, lines, _entity, raise_error)
-    return (_entity(name) for name in text.splitlines() if name.strip() and not name.startswith("#"))
+    if query_in(path):
+        raise InputError("a query for --track needs a store: put it through `KnowledgeGraph.tracked`")
+    with Origin.from_file(path) as origin:
+        is_json = json_records.OPENING.match(origin.opening) and origin.suffix != ".jsonld"
+        if origin.suffix in _TABLES:
+            yield from _from_table(origin)
+        elif origin.suffix in (".jsonl", ".json") or (is_json and b'"@context"' not in origin.opening):
+            records = json_records.json_records(origin, lambda record: "names" in record)
+            yield from origin.parsed(
+                records, lambda r: _entity(r if isinstance(r, str) else json_records.json_object(r))
+            )
+        elif origin.suffix not in ("", ".txt") and syntax_of(path):
+            yield from tracked_rdf.entities_in(read_quads(path))
+        else:
+            yield from (_entity(name) for name in _lines(origin) if name.strip() and not name.startswith("#"))
+
+
+def _lines(origin: Origin) -> list[str]:
+    data = origin.whole(files.MAX_WHOLE_BYTES)
+    with at_place(origin.name):
+        return files.decode(data, files.MAX_WHOLE_BYTES).splitlines()
+
+
+def _from_table(origin: Origin) -> Iterator[Entity]:
+    try:
+        yield from origin.parsed(table_rows(origin, _COLUMNS), _from_row)
+    except NoHeaderError:
+        with origin.again() as again:  # a single column of names needs no header
+            lines = [] if origin.suffix == ".xlsx" else _lines(again)
+        rows = [[cell for cell in row if cell.strip(" ;\t")] for row in csv.reader(lines)]
+        if not rows or any(len(row) > 1 or re.search("[;\t]", "".join(row)) for row in rows):
+            raise
+        yield from (_entity(row[0]) for row in rows if row)
+
+
+def _from_row(row: Row) -> Entity:
+    fields = Fields(row.by_column())
+    column = fields.first(_NAMES)
+    cells = [" ".join(filter(None, [fields.word("first_name") if column == "last_name" else "", fields.word(column)]))]
+    cells += filter(None, map(fields.word, _ALIASES))
+    kind = fields.word(fields.first(_TYPES)) or (column.removesuffix("_name") if column in _TYPED_NAMES else None)
+    names = [name for cell in cells for name in _names_in(cell)]
+    return _entity({"id": fields.word(fields.first(_IDS)), "type": kind, "names": names})
+
+
+def _names_in(cell: str) -> list[str]:
+    """Parted by ; or |, since a comma may be part of a name; or a list as a data frame writes it."""
+    quoted = re.findall(r"""(["'])(.*?)\1""", cell) if cell.startswith("[") else []
+    return [name for _, name in quoted] or re.split(r"[;|\n]", cell)

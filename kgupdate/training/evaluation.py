@@ -114,7 +114,9 @@ def score_extractor(
     unfiltered = copy(extractor)
     unfiltered.threshold = 0
     evaluation = Evaluation([], extractor.threshold)
-    for done, (labelled, reading) in enumerate(zip(documents, read_all(unfiltered, texts, workers), strict=True), 1):
+    for done, (labelled, reading) in enumerate(
+        zip(documents, read_all(unfiltered.read, texts, workers), strict=True), 1
+    ):
         evaluation.candidates.append((labelled, list(judge(labelled, reading.mentions))))
         on_document(done, len(documents))
     return evaluation

@@ -9,7 +9,8 @@ from kgupdate.errors import InputError, raise_error
 from kgupdate.extract.words import Span, Words
 from kgupdate.ontology import all_relations, relation_named
 from kgupdate.records import Document
-from kgupdate.sources.documents import document_from_record, read_documents
+from kgupdate.sources.articles import document_from_record
+from kgupdate.sources.documents import read_documents
 from kgupdate.sources.fields import Fields
 from kgupdate.sources.files import FilePath, parse_records, read_lines
 

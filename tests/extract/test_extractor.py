@@ -123,8 +123,8 @@ def test_text_without_english_facts_gives_none(extractor, text):
 
 def test_workers_give_the_same_readings_in_the_same_order(extractor):
     documents = [replace(d, id=f"{d.id}-{n}") for n in range(30) for d in read_documents(EXAMPLE)]
-    alone = {reading.source.title: facts(reading.mentions) for reading in read_all(extractor, documents[:4])}
-    readings = list(read_all(extractor, documents, workers=2))
+    alone = {reading.source.title: facts(reading.mentions) for reading in read_all(extractor.read, documents[:4])}
+    readings = list(read_all(extractor.read, documents, workers=2))
     assert [(r.source.id, facts(r.mentions)) for r in readings] == [(d.id, alone[d.title]) for d in documents]
 
 

@@ -49,7 +49,7 @@ def test_a_file_reads_the_same_however_it_was_saved(name, data):
     [
         (b'{"text": "cut', "not valid JSON at column 10"),
         (b'["text"]', "one JSON object"),
-        (b'{"body": "x"}', "'text' is missing"),
+        (b'{"prose": "x"}', "'text' is missing"),
         (b'{"text": ["x"]}', "'text' must be text"),
         (b'{"text": "x", "date": "03/04/2020"}', "day or the month first"),
         (b'{"text": "x", "entities": [{"type": "dog", "names": ["Rex"]}]}', "one of person, organization, facility"),
@@ -93,12 +93,6 @@ def test_a_damaged_archive_is_reported():
     assert "news.jsonl.zst: can't be read" in read("news.jsonl.zst")[1][0]
 
 
-@pytest.mark.parametrize("indent", [None, 2])
-def test_a_json_array_is_refused_once_and_not_read_as_prose(indent):
-    Path("export").write_text(json.dumps([{"text": "A"}, {"text": "B"}], indent=indent))
-    assert read("export") == ([], ["export: this is one JSON value, and JSON Lines has one object on each line"])
-
-
 def test_a_missing_file_is_refused_before_any_is_read():
     with pytest.raises(InputError, match=r"gone\.jsonl: no such file"):
         read_documents([EXAMPLE, "gone.jsonl"])
@@ -115,8 +109,10 @@ def test_a_folder_is_read_in_order_and_two_files_of_one_name_stay_two(caplog):
 
 
 def test_a_format_that_is_not_text_is_not_read_as_text():
-    Path("page.html").write_text("<p>Ada Byrne died on Monday.</p>")
-    assert read("page.html") == ([], ["page.html: .html files can't be read; give JSON Lines or plain text"])
+    Path("scan").write_bytes(b"%PDF-1.7 Ada Byrne died on Monday.")
+    documents, [error] = read("scan")
+    assert documents == []
+    assert error.startswith("scan: .pdf files can't be read")
 
 
 def test_documents_are_streamed():

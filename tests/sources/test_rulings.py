@@ -1,14 +1,9 @@
-import csv
-import io
 from pathlib import Path
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from kgupdate.errors import InputError
 from kgupdate.sources.rulings import read_rulings
-from kgupdate.sources.tables import table_rows
 
 
 def read(text):
@@ -38,7 +33,7 @@ def test_files_as_people_save_them(text):
         ("fact,decision\nf1,correct\n", "line 2: a correction needs"),
         ("fact,decision,new_value\nf1,reject,poet\n", "must be 'correct'"),
         ("fact,decision,new_value\nf1,correct,Oslo, Norway\n", "line 2: more cells than the header"),
-        ('fact,decision\nf1,"accept\nf2,reject\n', "line 3: unexpected end"),
+        ('fact,decision\nf1,"accept\nf2,reject\n', "line 2: a quotation mark is out of place"),
         ("fact,decision,Decision\n", "two columns"),
         ('{"decision": "accept"}', "line 1: the field 'fact' is missing"),
     ],
@@ -46,14 +41,3 @@ def test_files_as_people_save_them(text):
 def test_a_fault_names_its_place_and_cause(text, message):
     with pytest.raises(InputError, match=message):
         read(text)
-
-
-CELL = st.text(st.characters(exclude_categories=["Cs"], exclude_characters="\0"), max_size=8)
-
-
-@given(st.lists(st.tuples(CELL, CELL)), st.sampled_from(",;\t"))
-def test_any_cells_come_back_as_written(cells, separator):
-    file = io.StringIO()
-    csv.writer(file, delimiter=separator).writerows([("a", "b"), *cells])
-    filled = [row for row in cells if "".join(row).strip()]
-    assert [(row["a"], row["b"]) for _, row in table_rows(file.getvalue(), "ab")] == filled

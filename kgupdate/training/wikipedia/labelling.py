@@ -6,9 +6,9 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
+from kgupdate.cluster import Cluster
 from kgupdate.sources import files
 from kgupdate.sources.files import FilePath
-from kgupdate.cluster import Cluster
 from kgupdate.training.wikipedia import tasks
 from kgupdate.training.wikipedia.dumps import Page, read_pages
 from kgupdate.training.wikipedia.ledger import Ledger

@@ -9,12 +9,12 @@ from pathlib import Path
 from xopen import xopen
 
 from kgupdate import __version__
+from kgupdate.cluster import Cluster
 from kgupdate.dates import in_words
 from kgupdate.errors import InputError
 from kgupdate.extract.linear.syntax import require_pipeline
 from kgupdate.records import digest
 from kgupdate.sources.files import STDIN, FilePath
-from kgupdate.cluster import Cluster
 from kgupdate.training.labels import labelled_record
 from kgupdate.training.linear import MAX_EXAMPLES
 from kgupdate.training.wikipedia.labelling import Labelling, OnProgress, dump_identity

@@ -1,0 +1,118 @@
+"""Web pages: the article, without menus and comments, and with its title, URL and date."""
+
+import logging
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from itertools import groupby
+from typing import Any, NamedTuple, cast
+
+from kgupdate.records import Document, digest
+from kgupdate.sources import files
+from kgupdate.sources.formats.texts import whole_file_id
+from kgupdate.sources.markup import paragraphs
+from kgupdate.sources.origin import Origin
+
+# The date must be stated: a wider search takes a copyright's year for it.
+_DATES = {"original_date": True, "extensive_search": False, "min_date": "1900-01-01", "max_date": "2199-12-31"}
+_COMMENTS = " or ".join(
+    f"@id='{name}' or contains(concat(' ', @class, ' '), ' {name} ')"
+    for name in ("comments", "comment", "comment-list", "comments-area", "related")
+)
+_AROUND_ARTICLE = f"//nav | //footer | //aside | //body//*[{_COMMENTS}][not(.//h1)]"
+"""On a short page trafilatura falls back on all the text."""
+_OWN_URLS = ("//link[@rel='canonical']/@href", "//meta[@property='og:url']/@content")
+_SITE_NAME = re.compile(r" (\||::|»|·) .*")
+
+
+logger = logging.getLogger(__name__)
+
+
+class Page(NamedTuple):
+    """Reading one takes milliseconds, so it travels to a worker as it is."""
+
+    html: bytes
+    url: str | None = None
+    """Where it was fetched. A page's own word for that is taken only in its absence."""
+    content_type: str = ""
+    file: str | None = None
+    """Set where the user gave this very page, and so expects an article."""
+    entry: Document | None = None
+    """The summary in a feed that led here. Its id, title and date go before the page's."""
+
+    def read(self) -> Document | None:
+        """None for a page without an article."""
+        found, entry = self._article(), self.entry
+        if entry is None:
+            return found
+        if found is None:
+            return stand_in(entry)
+        return replace(found, id=entry.id, title=entry.title or found.title, date=entry.date or found.date)
+
+    def _article(self) -> Document | None:
+        from trafilatura import bare_extraction, load_html
+        from trafilatura.metadata import extract_metadata
+        from trafilatura.utils import detect_encoding
+        from w3lib.encoding import html_to_unicode
+
+        _, html = html_to_unicode(
+            self.content_type, self.html, "cp1252", lambda data: next(iter(detect_encoding(data)), None)
+        )
+        tree = load_html(f"<html>{html}" if "<html" not in html[:5_000].lower() else html)
+        if tree is None:
+            return None
+        stated = extract_metadata(tree, self.url, dict(_DATES))
+        title, own_url = _title(stated.title, tree), _own_url(tree)
+        found: Any = bare_extraction(tree, include_comments=False, favor_precision=True, prune_xpath=_AROUND_ARTICLE)
+        lines = [
+            line.strip("|- ") if line[:1] == "|" else line.strip()
+            for line in (found.text if found else "").splitlines()
+        ]
+        text = paragraphs(lines[1:] if lines[:1] == [title] else lines)
+        if not text:
+            return None
+        url = self.url or own_url
+        return Document(url or self.file or digest(title, text), text, title, stated.date, url)
+
+
+PageReader = Callable[[Iterator[Page]], Iterator[tuple[str | None, Document | None]]]
+
+
+def read_page(origin: Origin) -> Iterator[Page]:
+    yield Page(origin.whole(files.MAX_RECORD_BYTES), origin.url, origin.content_type, whole_file_id(origin))
+
+
+def stand_in(summary: Document) -> Document:
+    """For a page that is not to be had. It has an id of its own, so as not to replace the page as it was once read."""
+    return replace(summary, id=f"{summary.id}#summary")
+
+
+def read_pages(pages: Iterable[Page]) -> Iterator[tuple[str | None, Document | None]]:
+    return ((page.file, page.read()) for page in pages)
+
+
+def documents_of(items: Iterable[Document | Page], read: PageReader = read_pages) -> Iterator[Document]:
+    """`read` may hand the pages to other processes."""
+    for kind, run in groupby(items, type):
+        if kind is not Page:
+            yield from cast(Iterator[Document], run)
+            continue
+        for file, document in read(cast(Iterator[Page], run)):
+            if document:
+                yield document
+            elif file:
+                logger.warning("%s: passed over, since no article was found in it", file)
+
+
+def _title(stated: str | None, tree: Any) -> str | None:
+    """Without the site's name, which the heading lacks."""
+    headings = (" ".join("".join(heading.itertext()).split()) for heading in tree.iter("h1"))
+    if stated is None:
+        return None
+    return next((h for h in headings if h in stated and 2 * len(h) > len(stated)), None) or _SITE_NAME.sub("", stated)
+
+
+def _own_url(tree: Any) -> str | None:
+    """Some sites give their front page as every page's own address."""
+    stated = (url.strip() for path in _OWN_URLS for url in tree.xpath(path))
+    return next((url for url in stated if re.match(r"https?://[^/]+/.", url)), None)
