@@ -1,0 +1,66 @@
+"""Choose a format by the Accept header, and answer in it."""
+
+import re
+from collections.abc import Iterable, Sequence
+from http import HTTPStatus
+
+from fastapi import Request, Response
+from pyoxigraph import RdfFormat, Triple, serialize
+from starlette.exceptions import HTTPException
+
+from kgupdate.graph.vocabulary import PREFIXES
+from kgupdate.web.site import site_of
+
+HTML = "text/html"
+TURTLE, JSON_LD, N_TRIPLES = "text/turtle", "application/ld+json", "application/n-triples"
+RESULTS_JSON = "application/sparql-results+json"
+GRAPH_TYPES = (TURTLE, JSON_LD, N_TRIPLES, "application/rdf+xml")
+RESULT_TYPES = (RESULTS_JSON, "application/sparql-results+xml", "text/csv", "text/tab-separated-values")
+PAGE_TYPES = (HTML, *GRAPH_TYPES)
+
+_ALIASES = {
+    "application/xhtml+xml": [HTML],
+    "application/x-turtle": [TURTLE],
+    "application/json": [JSON_LD, RESULTS_JSON],
+    "application/xml": [GRAPH_TYPES[-1], RESULT_TYPES[1]],
+}
+_FORMATS = {"html": HTML, "ttl": TURTLE, "jsonld": JSON_LD, "nt": N_TRIPLES, "rdf": GRAPH_TYPES[-1]}
+_QUALITY = re.compile(r";\s*q\s*=\s*(\d*\.?\d+)")
+
+
+def best_type(accept: str, offered: Sequence[str]) -> str | None:
+    """The most specific range gives a type its quality. A type that was named beats a wildcard's, and then the first."""
+    qualities = {}
+    for part in (accept.lower().strip() or "*/*").split(","):
+        quality = _QUALITY.search(part)
+        qualities[part.partition(";")[0].strip()] = float(quality[1]) if quality else 1.0
+
+    def rank(media_type: str) -> tuple[float, int]:
+        aliases = (alias for alias, meant in _ALIASES.items() if media_type in meant)
+        ranges = [media_type, next(aliases, ""), f"{media_type.partition('/')[0]}/*", "*/*"]
+        return next(((qualities[name], -at) for at, name in enumerate(ranges) if name and name in qualities), (0, 0))
+
+    best = max(offered, key=rank)
+    return best if rank(best)[0] > 0 else None
+
+
+def negotiate(request: Request, offered: Sequence[str]) -> str:
+    """`?format=ttl` and the like stand in for the header, since a link can't set one."""
+    asked = _FORMATS.get(request.query_params.get("format", ""))
+    if chosen := asked if asked in offered else best_type(",".join(request.headers.getlist("accept")), offered):
+        return chosen
+    raise HTTPException(HTTPStatus.NOT_ACCEPTABLE, f"this comes as {', '.join(offered)}", {"Vary": "Accept"})
+
+
+def shared(request: Request, response: Response) -> Response:
+    """Other sites' scripts may read what is public, unless the server is for this machine alone."""
+    response.headers.add_vary_header("Accept, Authorization, Cookie")
+    if site_of(request).access.open_to_public:
+        response.headers["Access-Control-Allow-Origin"] = "*"
+    return response
+
+
+def rdf_response(request: Request, triples: Iterable[Triple], media_type: str) -> Response:
+    prefixes = {prefix: namespace.iri for prefix, namespace in PREFIXES.items()}
+    body = serialize(triples, format=RdfFormat.from_media_type(media_type), prefixes=prefixes)
+    return shared(request, Response(body, media_type=media_type))

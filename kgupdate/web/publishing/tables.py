@@ -1,0 +1,44 @@
+"""Show any triples as a page, a table for each subject."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from fastapi import Request, Response
+from pyoxigraph import BlankNode, NamedNode, Triple
+
+from kgupdate.graph.vocabulary import KG, PREFIXES
+from kgupdate.ontology import local_name
+from kgupdate.web.publishing.negotiation import shared
+from kgupdate.web.rendering import render
+from kgupdate.web.site import site_of
+
+
+class Shown(NamedTuple):
+    text: str
+    href: str | None = None
+    anchor: str | None = None
+
+
+def triples_page(request: Request, title: str, triples: Iterable[Triple], lead: str | None = None) -> Response:
+    site = site_of(request)
+    base = site.minter.base
+
+    def shown(term: Any) -> Shown:
+        if not isinstance(term, NamedNode):
+            return Shown("(see the Turtle)" if isinstance(term, BlankNode) else term.value)
+        iri = term.value
+        short = (f"{prefix}:{iri.removeprefix(ns.iri)}" for prefix, ns in PREFIXES.items() if iri.startswith(ns.iri))
+        if iri.startswith(KG.iri):
+            href = f"/ontology#{local_name(iri)}"
+        elif iri.startswith(base):
+            href = "/" + iri.removeprefix(base).lstrip("/")
+        else:
+            href = iri if iri.startswith(("http://", "https://")) else ""
+        return Shown(next(short, iri.removeprefix(base)), href, iri.partition("#")[2])
+
+    subjects: dict[Any, dict[Any, list[Shown]]] = {}
+    for subject, predicate, value in triples:
+        if isinstance(subject, NamedNode):
+            subjects.setdefault(subject, {}).setdefault(predicate, []).append(shown(value))
+    tables = [(shown(s), [(shown(p), values) for p, values in said.items()]) for s, said in subjects.items()]
+    return shared(request, render(request, "publishing/triples.html", title=title, lead=lead, tables=tables))

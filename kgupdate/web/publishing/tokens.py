@@ -1,0 +1,208 @@
+"""Take a SPARQL query apart, and write it out again in a form that every parser reads alike.
+
+Parsers differ on escapes, on where an IRI or a comment begins, and on keywords without a space after them. What is
+written here has none of those, so a store sees exactly the tokens that were checked.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import Literal as OneOf
+from typing import NamedTuple, cast
+
+from pyoxigraph import Literal, NamedNode, RdfFormat, parse
+
+from kgupdate.errors import QueryError
+from kgupdate.graph.vocabulary import PREFIXES
+from kgupdate.stores.sparql import term_text
+
+MAX_NESTING = 40
+
+_KEYWORDS = frozenset(
+    """SELECT CONSTRUCT DESCRIBE ASK DISTINCT REDUCED AS FROM NAMED WHERE GROUP BY HAVING ORDER ASC DESC LIMIT OFFSET
+    VALUES UNDEF OPTIONAL GRAPH BIND MINUS UNION FILTER IN NOT EXISTS STR LANG LANGMATCHES DATATYPE BOUND IRI URI BNODE
+    RAND ABS CEIL FLOOR ROUND CONCAT STRLEN UCASE LCASE ENCODE_FOR_URI CONTAINS STRSTARTS STRENDS STRBEFORE STRAFTER
+    YEAR MONTH DAY HOURS MINUTES SECONDS TIMEZONE TZ NOW UUID STRUUID MD5 SHA1 SHA256 SHA384 SHA512 COALESCE IF STRLANG
+    STRDT SAMETERM ISIRI ISURI ISBLANK ISLITERAL ISNUMERIC REGEX SUBSTR REPLACE COUNT SUM MIN MAX AVG SAMPLE
+    GROUP_CONCAT SEPARATOR""".split()
+)
+"""All that SPARQL 1.1 has for the body of a query, except SERVICE."""
+_TERM_WORDS = ("a", "true", "false")
+_UPDATE_WORDS = frozenset("INSERT DELETE LOAD CLEAR DROP CREATE ADD MOVE COPY WITH".split())
+_CLOSING = {"{": "}", "(": ")", "[": "]"}
+
+_LETTER = r"A-Za-z\xc0-\xd6\xd8-\xf6\xf8-\u02ff\u0370-\u037d\u037f-\u1fff\u200c\u200d\u2070-\u218f\u2c00-\u2fef"
+_LETTER += r"\u3001-\ud7ff\uf900-\ufdcf\ufdf0-\ufffd\U00010000-\U000effff"
+_INNER = rf"{_LETTER}0-9_\xb7\u0300-\u036f\u203f\u2040"
+_LOCAL = rf"(?:[{_INNER}:%-]|\\.)"
+_TOKEN = re.compile(
+    rf"""(?P<space> [ \t\r\n]+ | \#[^\r\n]* )
+    | (?P<string> \"\"\"(?:"{{0,2}}(?:[^"\\]|\\.))*+\"\"\" | '''(?:'{{0,2}}(?:[^'\\]|\\.))*+'''
+                | "(?:[^"\\\r\n]|\\.)*+" | '(?:[^'\\\r\n]|\\.)*+' )
+    | (?P<iri> <(?:[^<>"{{}}|^`\\\x00-\x20]|\\[uU])*+>
+             | (?:[{_LETTER}](?:\.*+[{_INNER}-])*+)? : (?:(?!-){_LOCAL}(?:\.*+{_LOCAL})*+)? )
+    | (?P<variable> [?$][{_LETTER}0-9_][{_INNER}]*+ )
+    | (?P<blank> _:[{_LETTER}0-9_](?:\.*+[{_INNER}-])*+ )
+    | (?P<word> [A-Za-z][A-Za-z0-9_]*+ )
+    | (?P<other> [+-]?(?:(?:[0-9]++\.?[0-9]*+|\.[0-9]++)[eE][+-]?[0-9]+|[0-9]*+\.[0-9]+|[0-9]+)
+               | @[A-Za-z]+(?:-[A-Za-z0-9]+)* | \^\^ | && | \|\| | [!<>]= | [][{{}}().,;*+/|^?!=<>-] )""",
+    re.VERBOSE,
+)
+_PLACE_IN_ERROR = re.compile(r"error at (\d+):|line (\d+)", re.IGNORECASE)
+
+Kind = OneOf["string", "iri", "variable", "blank", "word", "other"]
+
+
+class Token(NamedTuple):
+    kind: Kind
+    text: str
+    """Of a string its value, and of an IRI or a prefixed name the whole IRI."""
+    offset: int | None = None
+    """Where the user wrote it, if they did."""
+
+
+class Brackets(NamedTuple):
+    opening: Token
+    items: list["Token | Brackets"]
+    closing: Token
+
+
+Item = Token | Brackets
+
+
+def word(text: str) -> Token:
+    return Token("word", text)
+
+
+def braces(items: Iterable[Item]) -> Brackets:
+    return Brackets(Token("other", "{"), list(items), Token("other", "}"))
+
+
+def is_word(item: Item | None, *words: str) -> bool:
+    return isinstance(item, Token) and item.kind == "word" and item.text in words
+
+
+def is_kind(item: Item | None, *kinds: Kind) -> bool:
+    return isinstance(item, Token) and item.kind in kinds
+
+
+def opens_with(item: Item | None, bracket: str) -> bool:
+    return isinstance(item, Brackets) and item.opening.text == bracket
+
+
+def flattened(items: Iterable[Item]) -> Iterator[Token]:
+    for item in items:
+        yield from [item] if isinstance(item, Token) else (item.opening, *flattened(item.items), item.closing)
+
+
+class Source:
+    """A user's query. Its `items` come after the prologue, nested by their brackets."""
+
+    def __init__(self, text: str, base: str) -> None:
+        self._text = text
+        tokens = list(self._scanned())
+        body = 0
+        while body < len(tokens) and (tokens[body].kind == "iri" or tokens[body].text.upper() in ("BASE", "PREFIX")):
+            body += 1
+        base_token, *resolved = self._resolved(tokens[:body], [Token("iri", "<>", 0), *tokens[body:]], base)
+        self.base = base_token.text
+        self.items = self._nested(resolved)
+
+    def error(self, problem: str, item: Item | None) -> QueryError:
+        offset = (item.opening if isinstance(item, Brackets) else item).offset if item else None
+        if offset is None:
+            return QueryError(problem)
+        line, column = self._text.count("\n", 0, offset) + 1, offset - self._text.rfind("\n", 0, offset)
+        near = self._text[offset : offset + 30].partition("\n")[0]
+        return QueryError(f"{problem}: see line {line}, column {column}, at {near!r}")
+
+    def invalid(self, item: Item | None) -> QueryError:
+        return self.error("the query is not valid SPARQL 1.1", item)
+
+    def _scanned(self) -> Iterator[Token]:
+        position = 0
+        while position < len(self._text):
+            if (found := _TOKEN.match(self._text, position)) is None:
+                raise self.invalid(Token("other", "", position))
+            if found.lastgroup != "space":
+                token = Token(cast(Kind, found.lastgroup), found[0], position)
+                yield self._checked_word(token) if token.kind == "word" else token
+            position = found.end()
+
+    def _checked_word(self, token: Token) -> Token:
+        keyword = token.text.upper()
+        if keyword in _KEYWORDS or keyword in ("BASE", "PREFIX"):
+            return token._replace(text=keyword)
+        if token.text.lower() in _TERM_WORDS:
+            return token._replace(kind="other", text=token.text.lower())
+        if keyword == "SERVICE":
+            raise self.error("this endpoint fetches nothing, so SERVICE is not allowed", token)
+        raise self.error("this endpoint only reads", token) if keyword in _UPDATE_WORDS else self.invalid(token)
+
+    def _resolved(self, prologue: list[Token], body: list[Token], base: str) -> Iterator[Token]:
+        """Turtle has the same prologue, names and strings, so its parser says what they stand for."""
+        turtle = [f"PREFIX {prefix}: <{namespace.iri}>" for prefix, namespace in PREFIXES.items()]
+        turtle += [token.text for token in prologue]
+        turtle += [f"[] a {token.text} ." for token in body if token.kind in ("iri", "string")]
+        triples = parse("\n".join(turtle), RdfFormat.TURTLE, base_iri=base)
+        for token in body:
+            try:
+                if token.kind in ("iri", "string"):
+                    term = next(triples).object
+                    if not isinstance(term, NamedNode if token.kind == "iri" else Literal):
+                        raise self.invalid(token)
+                    token = token._replace(text=term.value)
+            except SyntaxError as error:
+                raise self.error(f"the query is not valid SPARQL ({error.msg.split(': ', 1)[-1]})", token) from None
+            if is_word(token, "BASE", "PREFIX"):
+                raise self.invalid(token)
+            yield token
+
+    def _nested(self, tokens: list[Token]) -> list[Item]:
+        items: list[Item] = []
+        enclosing: list[tuple[Token, list[Item]]] = []
+        for token in tokens:
+            if token.kind == "other" and token.text in _CLOSING:
+                if len(enclosing) == MAX_NESTING:
+                    raise self.error(f"brackets are nested deeper than the limit of {MAX_NESTING}", token)
+                enclosing.append((token, items))
+                items = []
+            elif token.kind == "other" and token.text in _CLOSING.values():
+                if not enclosing or _CLOSING[enclosing[-1][0].text] != token.text:
+                    raise self.error("a bracket closes that was not opened", token)
+                opening, outer = enclosing.pop()
+                outer.append(Brackets(opening, items, token))
+                items = outer
+            else:
+                items.append(token)
+        if enclosing:
+            raise self.error("a bracket is never closed", enclosing[-1][0])
+        return items
+
+
+class Written:
+    """A query for the store: the prologue on one line, and then a token on each."""
+
+    def __init__(self, source: Source, items: list[Item]) -> None:
+        self._source, self._tokens = source, list(flattened(items))
+        self.gives_triples = is_word(items[0], "CONSTRUCT")
+        names: dict[tuple[Kind, str], int] = {}
+
+        def spelt(token: Token) -> str:
+            if token.kind in ("iri", "blank"):
+                number = names.setdefault((token.kind, token.text), len(names))
+                return f"n{number}:" if token.kind == "iri" else f"_:n{number}"
+            return term_text(Literal(token.text)) if token.kind == "string" else token.text
+
+        body = list(map(spelt, self._tokens))
+        prefixes = "".join(f" PREFIX n{number}: <{iri}>" for (kind, iri), number in names.items() if kind == "iri")
+        # Oxigraph takes no space between CONCAT and its bracket.
+        self.text = "\n".join([f"BASE <{source.base}>{prefixes}", *body]).replace("\n(", "(\n")
+
+    def explain(self, complaint: str) -> QueryError:
+        """A store's complaint, in terms of what the user wrote."""
+        if "unbound" in complaint or "Non-group key" in complaint:
+            return QueryError("the query is not valid SPARQL: it selects a variable that it doesn't group by")
+        if (place := _PLACE_IN_ERROR.search(complaint)) is None:
+            return QueryError(f"the store can't run the query: {complaint}")
+        before = self._tokens[: int(place[1] or place[2]) - 1]
+        return self._source.invalid(next((token for token in reversed(before) if token.offset is not None), None))
