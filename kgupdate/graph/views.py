@@ -113,7 +113,7 @@ def facts_of(store: Store, entity: str, at: str | None = None) -> list[FactView]
         users = dict.fromkeys([*memory.users.claims([known.iri]), *memory.users.claims([known.iri], "?o")])
         any_at_all |= bool(records or users)
         if at:
-            records = _held_on(store, records, last_day(at))
+            records = held_on(store, records, last_day(at))
             users = {claim: None for claim in users if (claim.value.date or "") <= last_day(at)}
         found = [fact_view(iri, record, known.iri) for iri, record in records.items()]
         found += [claim_view(claim, known.iri) for claim in users if claim[:3] not in echoed]
@@ -123,7 +123,7 @@ def facts_of(store: Store, entity: str, at: str | None = None) -> list[FactView]
     return views
 
 
-def _held_on(store: Store, facts: dict[str, Record], day: str) -> dict[str, Record]:
+def held_on(store: Store, facts: dict[str, Record], day: str) -> dict[str, Record]:
     periods = lookup.fetch_records(store, lookup.all_values(facts.values(), KG.period))
 
     def held(record: Record) -> bool:
@@ -139,24 +139,28 @@ def period_of(record: Record) -> Period:
 
 
 def explain(store: Store, fact: str) -> Explanation:
-    iri, record = follow_redirects(store, memory_of(store).minter.expand("fact", fact))
+    iri, record = _follow_redirects(store, memory_of(store).minter.expand("fact", fact))
     if not record.term(KG.status):
         raise NotFoundError(f"the store has no fact {fact!r}; `kgupdate facts ENTITY` lists facts with their ids")
-    periods = lookup.fetch_records(store, record.all(KG.period))
     mentions = lookup.fetch_referrers(store, KG.supports, [iri])
     in_order = sorted(mentions, key=lambda mention: int(mentions[mention][KG.arrival]))
     cited = citations(store, mentions)
-    return Explanation(
-        fact_view(iri, record),
-        [period_of(periods[period]) for period in sorted(periods, key=lambda period: (len(period), period))],
-        [cited[mention] for mention in in_order],
-        list(map(decision_view, lookup.fetch_decisions(store, lookup.pointing_at(store, KG.decides, [iri])))),
-    )
+    evidence = [cited[mention] for mention in in_order]
+    return Explanation(fact_view(iri, record), periods_of(store, record), evidence, decisions_about(store, iri))
 
 
-def follow_redirects(store: Store, iri: str) -> tuple[str, Record]:
+def periods_of(store: Store, fact: Record) -> list[Period]:
+    periods = lookup.fetch_records(store, fact.all(KG.period))
+    return [period_of(periods[iri]) for iri in sorted(periods, key=lambda iri: (len(iri), iri))]
+
+
+def decisions_about(store: Store, iri: str) -> list[DecisionView]:
+    return list(map(decision_view, lookup.fetch_decisions(store, lookup.pointing_at(store, KG.decides, [iri]))))
+
+
+def _follow_redirects(store: Store, iri: str) -> tuple[str, Record]:
     record = lookup.fetch_records(store, filter(as_iri, [iri])).get(iri, Record())
-    return follow_redirects(store, record[KG.mergedInto]) if record.term(KG.mergedInto) else (iri, record)
+    return _follow_redirects(store, record[KG.mergedInto]) if record.term(KG.mergedInto) else (iri, record)
 
 
 def citations(store: Store, mentions: dict[str, Record]) -> dict[str, Citation]:
