@@ -3,9 +3,8 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext
 from itertools import islice
-from pathlib import Path
 
-from pyoxigraph import BlankNode, DefaultGraph, Literal, NamedNode, Quad, RdfFormat, parse
+from pyoxigraph import BlankNode, DefaultGraph, Literal, NamedNode, Quad
 
 from kgupdate.errors import InputError
 from kgupdate.graph import backups
@@ -15,12 +14,12 @@ from kgupdate.graph.lookup import read_head
 from kgupdate.graph.vocabulary import KG
 from kgupdate.sources import files
 from kgupdate.sources.files import FilePath
+from kgupdate.sources.rdf import read_quads
 from kgupdate.stores.base import Store
 from kgupdate.stores.sparql import fill, quad_blocks
 
 _QUADS_PER_REQUEST = 10_000
 _LOADED_GRAPH = NamedNode("urn:kgupdate:loaded")
-_SUFFIXES = {".owl": "rdf", ".json": "jsonld", ".turtle": "ttl", ".ntriples": "nt", ".nquads": "nq"}
 
 
 def load(store: Store, paths: Sequence[FilePath], graph: NamedNode | None, on_progress: Callable[[int], None]) -> int:
@@ -35,7 +34,7 @@ def load(store: Store, paths: Sequence[FilePath], graph: NamedNode | None, on_pr
     with backups.restoring(store, found[0]) if found else nullcontext(None) as last:
         target = graph or (_LOADED_GRAPH if _hides_default_graph(store) else DefaultGraph())
         total, held_back = 0, list[Quad]()
-        for chunk in _chunks((quad for path in paths for quad in _placed(_quads(path), target)), held_back):
+        for chunk in _chunks((quad for path in paths for quad in _placed(read_quads(path), target)), held_back):
             store.insert(chunk)
             total += len(chunk)
             on_progress(total)
@@ -48,7 +47,7 @@ def load(store: Store, paths: Sequence[FilePath], graph: NamedNode | None, on_pr
 
 def _backup_in(path: FilePath) -> Backup | None:
     backup = None
-    for quad in _quads(path):
+    for quad in read_quads(path):
         # What `watch` remembers of its sources may be there before any record is.
         if quad.graph_name in RECORDS_GRAPHS and (backup or not str(quad.subject).startswith("<urn:kgupdate:")):
             backup = backup or Backup(files.shown(path))
@@ -67,20 +66,6 @@ def _placed(quads: Iterator[Quad], target: NamedNode | DefaultGraph) -> Iterator
             yield Quad(quad.subject, quad.predicate, backups.deletable(quad.object), graph)
         else:
             yield quad
-
-
-def _quads(path: FilePath) -> Iterator[Quad]:
-    suffix = files.format_suffix(path)
-    syntax = RdfFormat.from_extension(_SUFFIXES.get(suffix, suffix[1:]))
-    if syntax is None:
-        raise InputError(f"{files.shown(path)}: the name must end in .ttl, .nt, .nq, .trig, .rdf or .jsonld")
-    with files.opened(path) as stream:
-        if stream.read(3) != b"\xef\xbb\xbf":
-            stream.seek(0)
-        try:
-            yield from parse(stream, syntax, base_iri=Path(path).resolve().as_uri(), rename_blank_nodes=True)
-        except SyntaxError as error:
-            raise InputError(f"{path}: not valid {syntax.name}: {error.msg}") from None
 
 
 def _chunks(quads: Iterator[Quad], held_back: list[Quad]) -> Iterator[list[Quad]]:
