@@ -1,12 +1,13 @@
 """The Python interface: the verbs of the command line, on one store."""
 
+import threading
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import date
 from functools import partial
 from os import PathLike
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, BinaryIO, Self
 
 from kgupdate.dates import parse_date
 from kgupdate.errors import InputError, NotFoundError, extra
@@ -18,7 +19,7 @@ from kgupdate.graph.proposals import Proposal, waiting_proposals
 from kgupdate.graph.unread import PassedOver, Unread
 from kgupdate.graph.vocabulary import as_iri
 from kgupdate.graph.writer import Writer, batches
-from kgupdate.records import Reading, Ruling
+from kgupdate.records import Document, Reading, Ruling
 from kgupdate.sources.documents import DocumentSources, SourceReader
 from kgupdate.sources.files import FilePath
 from kgupdate.sources.mentions import MentionSources, read_mentions
@@ -31,9 +32,12 @@ from kgupdate.stores import open_store
 from kgupdate.stores.base import QueryResult
 
 if TYPE_CHECKING:
+    from kgupdate.export.exporting import Exported
+    from kgupdate.export.job import Unmatched
     from kgupdate.extract.extractor import Extractor
     from kgupdate.graph.validation import Problem
     from kgupdate.training.job import Files, Trained
+    from kgupdate.watch.subscriptions import Watched
 
 
 @dataclass(slots=True)
@@ -50,6 +54,10 @@ class Summary(PassedOver):
     decisions: list[views.DecisionView] = field(default_factory=list)
     """Those that were made or undone."""
     run: str | None = None
+
+    def counts(self) -> dict[str, Any]:
+        names = ("documents", "already_read", "replaced", "untracked", "other_language", "verdicts", "changes")
+        return {name: getattr(self, name) for name in names}
 
 
 OnBatch = Callable[[list[Outcome], Summary], None]
@@ -116,6 +124,34 @@ class KnowledgeGraph:
             documents = pool.documents(items)
             unread = Unread(self.store, extractor, summary).among(documents, partial(report, [], summary))
             return _record(pool.read(unread), _novelty(novelty, vectors), writer, summary, report)
+
+    def watch(
+        self,
+        sources: "Watched",
+        *,
+        extractor: "Extractor | None" = None,
+        options: ReadOptions | None = None,
+        interval: float | None = None,
+        webhook: str | None = None,
+        stop: threading.Event | None = None,
+        once: bool = False,
+    ) -> int:
+        """Poll feeds, folders and the feeds of OPML files until `stop` is set, or just `once`.
+
+        Returns how many failures there were. Each is logged, as is all that is read, to "kgupdate.watch".
+        """
+        from kgupdate.extract.extractor import Extractor
+        from kgupdate.watch.subscriptions import subscriptions
+        from kgupdate.watch.watcher import Watcher
+
+        extractor, options = extractor or Extractor(), options or ReadOptions()
+
+        def record(documents: list[Document]) -> dict[str, Any]:
+            return self.run(documents, extractor=extractor).counts()
+
+        watcher = Watcher(self.store, record, extractor.settings, options, stop or threading.Event())
+        watcher.watch(subscriptions(sources, interval, options.follow_links), webhook, once=once)
+        return watcher.failures
 
     def tracked(self, track: Tracked | None) -> Tracked | None:
         """For an `Extractor`: the entities that a SPARQL query finds in this store. Any other `track` is unchanged."""
@@ -191,6 +227,25 @@ class KnowledgeGraph:
         if graph and as_iri(graph) is None:
             raise InputError(f"the graph {graph!r} is not an absolute IRI")
         return loading.load(self.store, files, as_iri(graph or ""), on_progress)
+
+    def export(
+        self,
+        out: FilePath | BinaryIO,
+        format: str | None = None,
+        *,
+        vocabulary: str | None = None,
+        on_unmatched: "Callable[[Unmatched], None] | None" = None,
+        on_progress: Callable[[int], None] | None = None,
+        **filters: Any,
+    ) -> "Exported":
+        """Write the graph to a file or a binary stream. Without `format`, the file's suffix names it.
+
+        The filters are `status`, `relation`, `entity`, `since`, `until`, `at` and `changed_since`.
+        """
+        from kgupdate.export.exporting import export
+        from kgupdate.export.selection import Filters
+
+        return export(self.store, out, format, Filters(**filters), vocabulary, on_unmatched, on_progress)
 
     def query(self, query: str | PathLike[str], parameters: Mapping[str, str] | None = None) -> QueryResult:
         """Run a query from `queries/` by name, a file, or SPARQL text. The result is pyoxigraph's."""

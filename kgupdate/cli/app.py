@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from kgupdate import __version__
-from kgupdate.cli import curate, learn, look, read, settings
+from kgupdate.cli import curate, export, learn, look, read, settings, watch
 from kgupdate.cli.terminal import MessageHandler, say
 from kgupdate.errors import KgupdateError
 
@@ -23,9 +23,9 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
-for command in (read.run, read.extract, read.add, read.load, curate.review, curate.retract):
+for command in (read.run, watch.watch, read.extract, read.add, read.load, curate.review, curate.retract):
     app.command()(command)
-for command in (look.query, look.facts, look.changes, look.why, look.validate, learn.evaluate):
+for command in (look.query, look.facts, look.changes, look.why, look.validate, export.export, learn.evaluate):
     app.command()(command)
 app.add_typer(curate.entity, name="entity")
 app.add_typer(learn.train, name="train")

@@ -14,8 +14,6 @@ if TYPE_CHECKING:
     from rich.console import Console
 
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]+")
-_FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
-_NUMBER = re.compile(r"[+-]?\d+(\.\d+)?([eE][+-]?\d+)?")
 _SECONDS_BETWEEN_LOG_LINES = 30
 _MAX_FANCY_ROWS = 500
 
@@ -33,11 +31,6 @@ def _console(*, stderr: bool) -> "Console":
 def printable(text: str) -> str:
     """Text from a document must not steer the terminal."""
     return _CONTROLS.sub(" ", text)
-
-
-def inert(cell: str) -> str:
-    """A spreadsheet would run text that starts like a formula."""
-    return f"'{cell}" if _FORMULA.match(cell) and not _NUMBER.fullmatch(cell) else cell
 
 
 def plural(count: int, noun: str) -> str:

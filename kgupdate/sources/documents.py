@@ -61,8 +61,10 @@ def is_readable(path: Path) -> bool:
 class SourceReader:
     """Reads as far as is quick. Pages stay as they are, for whoever has the cores."""
 
-    def __init__(self, options: ReadOptions | None = None, on_error: ErrorHandler = raise_error) -> None:
-        self._options, self._on_error = options or ReadOptions(), on_error
+    def __init__(
+        self, options: ReadOptions | None = None, on_error: ErrorHandler = raise_error, client: "Client | None" = None
+    ) -> None:
+        self._options, self._on_error, self._given_client = options or ReadOptions(), on_error, client
 
     def read(self, sources: DocumentSources) -> Iterator[Document | Page]:
         if isinstance(sources, str | PathLike | Document | Mapping):
@@ -77,7 +79,7 @@ class SourceReader:
     def _client(self) -> "Client":
         from kgupdate.sources.web.client import Client
 
-        return Client(self._options)
+        return self._given_client or Client(self._options)
 
     def _source(self, source: DocumentSource, number: int) -> Iterator[Document | Page]:
         if not isinstance(source, str | PathLike):

@@ -30,15 +30,22 @@ class Summary(NamedTuple):
     """An entry whose article is at its link."""
 
     document: Document
+    updated: str | None
+    """As the feed writes it. It may be the only sign that the article was edited."""
 
 
 class _Entry(NamedTuple):
     id: str | None
     link: str | None
     title: str | None
-    date: str | None
+    published: str | None
+    updated: str | None
     content: str
     summary: str
+
+    @property
+    def date(self) -> str | None:
+        return self.published or self.updated
 
 
 def read_feed(origin: Origin) -> Iterator[Document | Summary]:
@@ -77,16 +84,17 @@ def _xml_entry(entry: dict[str, Any]) -> _Entry:
         entry.get("id"),
         entry.get("feedburner_origlink") or next(filter(None, links), guid_as_link),
         text(entry.get("title_detail")),
-        entry.get("published") or entry.get("updated"),
+        entry.get("published"),
+        entry.get("updated"),
         max(map(text, entry.get("content", ())), key=len, default=""),
         text(entry.get("summary_detail")),
     )
 
 
 def _json_entry(item: Fields) -> _Entry:
-    html, date = item.text("content_html"), item.word("date_published") or item.word("date_modified")
+    html, dates = item.text("content_html"), (item.word("date_published"), item.word("date_modified"))
     content = text_of(html) if html else item.word("content_text") or ""
-    return _Entry(item.word("id"), item.word("url"), item.word("title"), date, content, item.word("summary") or "")
+    return _Entry(item.word("id"), item.word("url"), item.word("title"), *dates, content, item.word("summary") or "")
 
 
 def _documents(entries: Sequence[_Entry], origin: Origin) -> Iterator[Document | Summary]:
@@ -113,7 +121,7 @@ def _documents(entries: Sequence[_Entry], origin: Origin) -> Iterator[Document |
         name = next(filter(None, names), None) or digest(link, entry.title, text)
         document = Document(storable(name), text, unescape(entry.title or "") or None, date or None, link)
         if text or entry.title or link:
-            yield Summary(document) if link and _is_summary(entry) else document
+            yield Summary(document, entry.updated) if link and _is_summary(entry) else document
 
 
 def _absolute(link: str | None, origin: Origin) -> str | None:

@@ -56,11 +56,11 @@ class Client:
         self, url: str, *, link: bool = False, polite: bool = False, headers: Mapping[str, str] | None = None
     ) -> Iterator[Answer]:
         """A `link` is a stranger's; otherwise the URL's own host is trusted. `polite` heeds robots.txt and the rate."""
-        with self._followed(url, None if link else _parsed(url).host, polite, polite, headers or {}) as answer:
+        with self._followed(url, None if link else parsed_url(url).host, polite, polite, headers or {}) as answer:
             yield answer
 
     def post(self, url: str, body: bytes) -> None:
-        target = _parsed(url)
+        target = parsed_url(url)
         with self._request("POST", target, target.host, {"Content-Type": "application/json"}, body) as answer:
             if answer.status >= 300:
                 raise FetchError(f"{answer.url}: the server redirects ({answer.status}); give the URL it leads to")
@@ -70,7 +70,7 @@ class Client:
         self, url: str, trusted: str | None, paced: bool, by_robots: bool, headers: Mapping[str, str]
     ) -> Iterator[Answer]:
         for _ in range(_MAX_REDIRECTS):
-            target = _parsed(url)
+            target = parsed_url(url)
             host, site = self._host(target.host), target._replace(path=None, query=None, fragment=None).url
             if by_robots:
                 host.check_robots(shown(url), site, partial(self._robots, site, trusted, shown(url)))
@@ -140,7 +140,7 @@ def _pools(proxy: str | None) -> urllib3.PoolManager:
     return urllib3.ProxyManager(proxy, proxy_headers=urllib3.make_headers(proxy_basic_auth=login and unquote(login)))
 
 
-def _parsed(url: str) -> Url:
+def parsed_url(url: str) -> Url:
     with suppress(LocationParseError):
         if (target := parse_url(url)).scheme in ("http", "https") and target.host:
             return target._replace(fragment=None)
