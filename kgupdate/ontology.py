@@ -1,4 +1,4 @@
-"""The relations, as `ontology/kgupdate.ttl` defines them, and those that a user adds in a file like it."""
+"""The relations, as `ontology/kgupdate.ttl` defines them, those that a user adds likewise, and open attributes."""
 
 import re
 from collections import defaultdict
@@ -6,13 +6,20 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from typing import Literal
+from urllib.parse import unquote
 
 from pyoxigraph import BlankNode, Quad, RdfFormat, parse
 
 from kgupdate.errors import InputError
+from kgupdate.meanings import label_of, meaning_of
+from kgupdate.records import VALUE_TYPES
 from kgupdate.resources import bundled, table
 
-ValueKind = Literal["entity", "place", "date", "phrase"]
+ValueKind = Literal["entity", "place", "date", "phrase", "open"]
+"""An open attribute takes values of any kind, and numbers too."""
+
+ATTRIBUTE = "attribute/"
+"""Opens the name of an open attribute, and follows the base in its IRI."""
 
 _PLAIN_RANGES: dict[str, ValueKind] = {
     "place": "place",
@@ -33,19 +40,19 @@ class Relation:
     subject_types: frozenset[str]
     value_types: frozenset[str]
     kind: ValueKind
-    abstract: bool
-    parent: str | None
-    inverse: str | None
+    abstract: bool = False
+    parent: str | None = None
+    inverse: str | None = None
     """The same fact seen from the value's end: the relation itself if it is symmetric."""
-    recorded_as_inverse: bool
-    functional: bool
-    can_end: bool
-    ends_at_death: bool
-    states_death: bool
-    qualified_by: str | None
-    qualified_by_year: bool
-    infobox_attributes: tuple[str, ...]
-    definition: str | None
+    recorded_as_inverse: bool = False
+    functional: bool = False
+    can_end: bool = False
+    ends_at_death: bool = False
+    states_death: bool = False
+    qualified_by: str | None = None
+    qualified_by_year: bool = False
+    infobox_attributes: tuple[str, ...] = ()
+    definition: str | None = None
     """Of a user's relation, the triples that define it and its inverse. Stores and model folders keep a copy."""
 
     @property
@@ -85,7 +92,11 @@ def _by_iri() -> dict[str, Relation]:
     return {relation.iri: relation for relation in built_in_relations().values()}
 
 
-def relation_named(name: str) -> Relation:
+def relation_named(name: str, base: str = "") -> Relation:
+    """Only an open attribute's IRI depends on the `base`."""
+    if name.startswith(ATTRIBUTE) and (label := label_of(name.removeprefix(ATTRIBUTE))):
+        escaped = re.sub(r"[^\w -]", lambda found: "".join(f"%{byte:02X}" for byte in found[0].encode()), label)
+        return _attribute(base, escaped.replace(" ", "_"))
     if name not in target_relations():
         raise InputError(
             f"unknown relation {name!r}; the relations are {', '.join(sorted(target_relations()))}, "
@@ -95,7 +106,29 @@ def relation_named(name: str) -> Relation:
 
 
 def relation_at(iri: str) -> Relation:
-    return _by_iri().get(iri) or relation_named(iri)
+    return _by_iri().get(iri) or attribute_at(iri) or relation_named(iri)
+
+
+def attribute_at(iri: str) -> Relation | None:
+    base, found, slug = iri.rpartition(ATTRIBUTE)
+    return _attribute(base, slug) if found and slug and "/" not in slug else None
+
+
+@cache
+def _attribute(base: str, slug: str) -> Relation:
+    """Its IRI says all there is to know of it. So it is registered nowhere, and no other store can come by it."""
+    label = unquote(slug.replace("_", " "))
+    meaning = meaning_of(label)
+    return Relation(
+        iri=base + ATTRIBUTE + slug,
+        name=ATTRIBUTE + label,
+        label=label,
+        subject_types=frozenset(VALUE_TYPES),
+        value_types=frozenset({"string"} if meaning.value == "text" else VALUE_TYPES),
+        kind="open",
+        functional=meaning.single_valued,
+        can_end=True,
+    )
 
 
 def read_relations(turtle: str) -> list[Relation]:

@@ -1,10 +1,15 @@
 """The immutable records that pass between reading, extracting and deciding."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from hashlib import blake2b
-from typing import Literal
+from typing import Literal, Self
 
 ENTITY_TYPES = ("person", "organization", "facility")
+THING = "thing"
+"""The type of something named whose kind is not known. It may turn out to be of any."""
+VALUE_TYPES = (*ENTITY_TYPES, "place", THING)
+"""Open attributes speak of all these."""
 
 Scope = Literal["found", "document", "global"]
 """Where an entity's id holds: nowhere (we made it up), in one document, or in all."""
@@ -28,6 +33,12 @@ class Entity:
     @property
     def name(self) -> str:
         return self.names[0]
+
+
+def fingerprint_of(entities: Iterable[Entity] | None) -> str | None:
+    if entities is None:
+        return None
+    return digest(*sorted(digest(entity.id, entity.type, *entity.names) for entity in entities))
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,6 +74,10 @@ class Source:
     country: str | None = None
     """The country that the story is about, if it is about one. It tells which "Senate" is meant."""
 
+    @classmethod
+    def of(cls, document: Document, country: str | None) -> Self:
+        return cls(document.id, document.title, document.date, document.url, document.version, country)
+
 
 @dataclass(frozen=True, slots=True)
 class Mention:
@@ -71,9 +86,10 @@ class Mention:
     source: Source
     subject: Entity
     relation: str
+    """Its local name, or for an open attribute "attribute/" and its label."""
     value: str
     object: Entity | None = None
-    """The value, where it is a person, organisation or facility."""
+    """The value, where it is a person, organisation or facility, or the named value of an open attribute."""
     date: str | None = None
     ended: bool = False
     confidence: float = 1.0
@@ -84,6 +100,8 @@ class Mention:
     model: str | None = None
     id: str | int | None = None
     """The caller's own id for this mention."""
+    qualifier: str | None = None
+    """A role, or the ISO date as of which a number holds. Without one, the sentence is searched for it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,6 +111,8 @@ class Reading:
     source: Source
     mentions: tuple[Mention, ...]
     fingerprint: str | None = None
+    parts: tuple[str, ...] = ()
+    """Where several models have read it, the fingerprint of each."""
 
 
 @dataclass(frozen=True, slots=True)

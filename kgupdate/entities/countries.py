@@ -4,6 +4,7 @@ from collections import Counter
 from functools import cache
 from typing import NamedTuple
 
+from kgupdate.entities import japanese
 from kgupdate.entities.finder import NameFinder
 from kgupdate.entities.text import fold, singular
 from kgupdate.records import Entity
@@ -41,9 +42,16 @@ def _tables() -> _Tables:
 
 def country_named(name: str) -> str | None:
     """The country that a name or adjective stands for: the United Kingdom for "British"."""
+    if in_japanese := japanese.country_names(name):
+        return in_japanese[0]
     words = fold(name)
     words, by_name = words[1:] if words[0] == "the" else words, _tables().by_name
     return by_name.get(words) or by_name.get(tuple(map(singular, words)))
+
+
+def country_label(name: str) -> str | None:
+    """As `country_named`, but a Japanese name stays Japanese."""
+    return in_japanese[1] if (in_japanese := japanese.country_names(name)) else country_named(name)
 
 
 def names_of_country(name: str) -> tuple[str, ...]:

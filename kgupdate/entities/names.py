@@ -7,8 +7,10 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import OSA
 
+from kgupdate.entities import japanese
 from kgupdate.entities.countries import country_named, split_countries
 from kgupdate.entities.text import FILLERS, contains, fold, singular
+from kgupdate.records import THING
 
 _HONORIFICS = frozenset("mr mrs ms miss dr prof sir dame rev hon".split())
 _GENERATIONS = frozenset("jr sr ii iii iv".split())
@@ -67,6 +69,8 @@ class PersonName(NamedTuple):
 
 @lru_cache(maxsize=50_000)
 def _person(name: str) -> PersonName:
+    if japanese.has_kanji(name) and "・" not in name:
+        return PersonName(japanese.person_words(fold(name)), None)
     words = list(fold(re.sub(r"\.", ". ", name)))
     generation = words.pop() if len(words) > 2 and words[-1] in _GENERATIONS else None
     while len(words) > 1 and words[0] in _HONORIFICS:
@@ -77,6 +81,7 @@ def _person(name: str) -> PersonName:
 @lru_cache(maxsize=50_000)
 def body_words(name: str) -> tuple[str, ...]:
     """An organisation's name without "the" and its legal form."""
+    name = japanese.without_legal_form(name) if japanese.is_japanese(name) else name
     words = [part for word in fold(name) for part in _SPELLED_OUT.get(word, (word,))]
     while len(words) > 1 and words[-1] in _LEGAL_FORMS | {"and"}:
         words.pop()
@@ -112,7 +117,7 @@ def within_country(name: str, country: str | None) -> str:
 
 
 def is_acronym(name: str) -> bool:
-    return name.isupper() and len(fold(name)) == 1 and 1 < len(fold(name)[0]) <= 7
+    return name.isupper() and not japanese.is_japanese(name) and len(fold(name)) == 1 and 1 < len(fold(name)[0]) <= 7
 
 
 @lru_cache(maxsize=50_000)
@@ -135,7 +140,8 @@ def key(name: str, kind: str | None) -> str:
         words = _person(name).words
         return " ".join(words if len(words) < 3 else (words[0], words[-1]))
     if kind == "place":
-        return " ".join(word for word in fold(name) if word != "the")
+        in_english = (japanese.country_names(name) or [name])[0]
+        return " ".join(word for word in fold(in_english) if word != "the")
     if (generic := _generic_parts(name)) and generic[0]:
         return " ".join([*fold(" ".join(generic[0])), *sorted(generic[1])])
     return " ".join(body_words(name))
@@ -217,6 +223,7 @@ def nest(one: str, other: str, kind: str | None) -> bool:
 
 def is_slip(one: str, other: str) -> bool:
     comparable = min(len(one), len(other)) >= 5 and one[0] == other[0] and (one + other).isalpha()
+    comparable = comparable and not japanese.has_kanji(one)  # brothers' names differ in one
     return one == other or (comparable and OSA.distance(one, other) == 1)
 
 
@@ -239,6 +246,8 @@ def are_namesakes(one: str, other: str, kind: str | None) -> bool:
 
 def types_agree(one: str | None, other: str | None) -> bool:
     """The news often treats a facility as an organisation, so those two agree."""
+    if THING in (one, other):
+        return True
     if one is None or other is None:
         return "place" not in (one, other)
     return one == other or {one, other} == {"organization", "facility"}

@@ -15,6 +15,7 @@ FILLERS = frozenset("the a an of for in at on to and from with".split())
 def fold(text: str) -> tuple[str, ...]:
     """Lower-case words without accents or punctuation: "U.S. Côte's" gives ("us", "cote")."""
     plain = _ACCENT.sub("", unicodedata.normalize("NFKD", text)).casefold().translate(_PLAIN_LETTERS)
+    plain = unicodedata.normalize("NFC", plain)  # the marks of バ and パ are no accents
     return tuple(re.findall(r"[^\W_]+", _INSIDE_ABBREVIATION.sub("", _POSSESSIVE.sub("", plain)))) or (plain,)
 
 

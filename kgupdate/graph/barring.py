@@ -72,4 +72,4 @@ def without_erased(reading: Reading, memory: Memory) -> Reading:
     source = replace(source, url=None if tells(source.url) else source.url)
     mentions = (replace(mention, source=source) for mention in reading.mentions if not is_about_them(mention))
     kept = (replace(m, sentence=ERASED_QUOTE, sentence_start=None) if tells(m.sentence) else m for m in mentions)
-    return Reading(source, tuple(kept), reading.fingerprint)
+    return replace(reading, source=source, mentions=tuple(kept))

@@ -10,13 +10,14 @@ from kgupdate.graph.carrying import anchor_anew, carry_over, decided_links
 from kgupdate.graph.derive import Fact
 from kgupdate.graph.linking import Linker, prefetch
 from kgupdate.graph.matching import DefaultNovelty, Novelty
-from kgupdate.graph.memory import Memory, plain_value
+from kgupdate.graph.memory import Memory
 from kgupdate.graph.model import Evidence, KnownDocument, KnownEntity, Link, Status, Verdict
 from kgupdate.graph.namesakes import reunited
 from kgupdate.graph.pending import Pending
 from kgupdate.graph.quads import mention_parts
 from kgupdate.graph.regrouping import Regrouping
 from kgupdate.graph.statements import Statement, statements_of
+from kgupdate.novelty.claims import plain_value
 from kgupdate.novelty.values import Value
 from kgupdate.records import Entity, Mention, Reading, Source
 
@@ -42,7 +43,7 @@ class Batch:
         memory, novelty = self.memory, novelty or DefaultNovelty()
         readings = [without_erased(reading, memory) for reading in readings]
         memory.recall_documents(reading.source.id for reading in readings)
-        linkers = [Linker(reading.source, statements_of(reading), memory) for reading in readings]
+        linkers = [Linker(reading.source, statements_of(reading, memory.head.base), memory) for reading in readings]
         prefetch(linkers, memory, novelty)
         return [self._add_reading(reading, linker, novelty) for reading, linker in zip(readings, linkers, strict=True)]
 
@@ -149,7 +150,7 @@ class Batch:
         document = memory.documents_by_iri[iri]
         document.source = source
         if reading.fingerprint:
-            document.fingerprints.add(reading.fingerprint)
+            document.fingerprints.update([reading.fingerprint, *reading.parts])
             self.pending.documents[document] = None
         return document
 
@@ -177,15 +178,15 @@ def _turn(statement: Statement) -> float:
 def _evidence(
     iri: str, statement: Statement, links: dict[Entity, Link], document: KnownDocument, arrival: int
 ) -> Evidence:
-    mention, qualifier = statement.mention, statement.qualifier
+    mention, relation, qualifier = statement.mention, statement.relation, statement.qualifier
     return Evidence(
         iri=iri,
         document=document.iri,
         document_date=mention.source.date,
         arrival=arrival,
         subject=links[statement.subject],
-        relation=statement.relation,
-        value=links[statement.value] if statement.value else plain_value(mention.value, mention.date),
+        relation=relation,
+        value=links[statement.value] if statement.value else plain_value(mention.value, mention.date, relation),
         qualifier=links[qualifier] if isinstance(qualifier, Entity) else Value(qualifier) if qualifier else None,
         written=mention.value,
         confidence=round(mention.confidence, 3),

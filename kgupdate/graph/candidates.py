@@ -11,7 +11,7 @@ from kgupdate.graph.minting import explicit_id
 from kgupdate.graph.model import KnownEntity, Link
 from kgupdate.graph.users_data import NOT_A_PERSON, spellings
 from kgupdate.graph.vocabulary import as_iri
-from kgupdate.records import ENTITY_TYPES, Entity, Scope
+from kgupdate.records import THING, VALUE_TYPES, Entity, Scope
 
 
 class Clues(NamedTuple):
@@ -32,6 +32,7 @@ def id_key(given_id: str) -> str:
 
 def name_keys(name: str, kind: str | None) -> list[str]:
     groups = ["person", "organization"] if kind is None else [kind if kind != "facility" else "organization"]
+    groups = ["person", "organization", "place"] if kind == THING else groups
     return [f"{group}:{names.key(name, group)}" for group in groups]
 
 
@@ -68,7 +69,7 @@ def index_keys(known: KnownEntity) -> list[str]:
     """The keys under which the store files an entity. The user's own are found by their labels instead."""
     keys = [id_key(given_id) for given_id in sorted(known.given_ids)]
     if known.recorded or (known.merged_into and not known.users):
-        kind = known.type if known.type in (*ENTITY_TYPES, "place") else None
+        kind = known.type if known.type in VALUE_TYPES else None
         telling = [name for name in known.names if names.is_distinctive(name, kind)]
         keys += (key for name in telling for key in name_keys(name, kind))
         keys += map(surname_key, telling or known.names[:1]) if kind == "person" else ()
@@ -110,7 +111,7 @@ def _bearers(clues: Clues, memory: Memory) -> list[list[str]]:
 
 
 def _could_be(entity: Entity, clues: Clues, known: KnownEntity) -> bool:
-    if known.type == "other" or not _types_fit(entity.type, known):
+    if not _types_fit(entity.type, known):
         return False
     if explicit_id(entity) and _has_another_id(entity, known):
         return False
@@ -123,6 +124,8 @@ def _could_be(entity: Entity, clues: Clues, known: KnownEntity) -> bool:
 
 
 def _types_fit(kind: str | None, known: KnownEntity) -> bool:
+    if known.type == "other":
+        return kind == THING
     if known.type == NOT_A_PERSON:
         return kind != "person"
     return (known.type is None and known.users) or names.types_agree(kind, known.type)

@@ -49,12 +49,16 @@ class Linker:
         known = candidates.by_id(entity, self.clues[entity], self._memory)
         return [known] if known else candidates.by_name(entity, self.clues[entity], self._memory)
 
+    def needs_facts(self, entity: Entity) -> bool:
+        """A place has many, and they matter only where it has an attribute."""
+        return entity.type != "place" or any(statement.subject == entity for statement in self._about[entity])
+
     def likely_claims(self) -> Iterator[Claim]:
         """What the statements may come to say of the store's entities, to fetch ahead with those of other documents."""
         possible = {entity: self.possible(entity) for entity in self._about}
         plain = {entity: found[0].value for entity, found in possible.items() if len(found) == 1}
         for entity, statements in self._about.items():
-            for known in possible[entity] if entity.type != "place" else ():
+            for known in possible[entity] if self.needs_facts(entity) else ():
                 yield from (statement.claim({**plain, entity: known.value}) for statement in statements)
 
     def link_all(self, document: str) -> Iterator[tuple[Entity, Link]]:
@@ -200,7 +204,7 @@ def prefetch(linkers: Sequence[Linker], memory: Memory, novelty: Novelty) -> Non
     own = [linker.own_iri(entity) for linker, entity in clues]
     keys = [key for clue in clues.values() for key in clue.keys]
     memory.recall_candidates(keys, (label for clue in clues.values() for label in clue.labels), own)
-    subjects = [(linker, entity) for linker, entity in clues if entity.type != "place"]
+    subjects = [(linker, entity) for linker, entity in clues if linker.needs_facts(entity)]
     memory.recall_facts_about(
         iri
         for linker, entity in subjects

@@ -14,6 +14,7 @@ from kgupdate.graph.vocabulary import FORMAT_VERSION, KG, PROV, PUBLISHED, RDF, 
 from kgupdate.novelty.claims import Claim
 from kgupdate.novelty.values import Value
 from kgupdate.ontology import Relation, define, read_relations, relation_at
+from kgupdate.quantities import read_quantity
 from kgupdate.records import Source
 from kgupdate.stores.base import Row, Store
 from kgupdate.stores.sparql import Fragment, PlainQuad, Term, fill, terms
@@ -178,7 +179,8 @@ def value_of(term: Any, label: str | None = None) -> Value:
     if isinstance(term, NamedNode):
         return Value(label or term.value, term.value)
     is_date = term.datatype in (XSD.date, XSD.gYearMonth, XSD.gYear)
-    return Value(label or term.value, date=term.value if is_date else None)
+    quantity = read_quantity(label or term.value) if term.datatype in (XSD.integer, XSD.decimal) else None
+    return Value(label or term.value, date=term.value if is_date else None, quantity=quantity)
 
 
 def state_of(record: Record) -> State:

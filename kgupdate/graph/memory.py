@@ -15,8 +15,7 @@ from kgupdate.graph.model import Certainty, Evidence, Head, KnownDocument, Known
 from kgupdate.graph.tally import Tally
 from kgupdate.graph.users_data import UsersData
 from kgupdate.graph.vocabulary import DCT, KG, PROV
-from kgupdate.novelty.claims import Claim
-from kgupdate.novelty.phrases import as_value
+from kgupdate.novelty.claims import Claim, plain_value
 from kgupdate.novelty.values import Value
 from kgupdate.ontology import Relation, relation_at
 from kgupdate.stores.base import Store
@@ -252,14 +251,15 @@ class Memory:
     def _evidence(self, iri: str, mention: Record, document_date: str | None) -> Evidence:
         value, qualifier = (self.links.get(mention.get(role) or "") for role in (KG.valueLink, KG.qualifierLink))
         written, written_qualifier = mention[KG.valueText], mention.get(KG.qualifier)
+        relation = relation_at(mention[KG.relation])
         return Evidence(
             iri=iri,
             document=mention[PROV.wasDerivedFrom],
             document_date=document_date,
             arrival=int(mention[KG.arrival]),
             subject=self.links[mention[KG.subjectLink]],
-            relation=relation_at(mention[KG.relation]),
-            value=value or plain_value(written, mention.get(KG.date)),
+            relation=relation,
+            value=value or plain_value(written, mention.get(KG.date), relation),
             qualifier=qualifier or (Value(written_qualifier) if written_qualifier else None),
             written=written,
             confidence=float(mention[KG.confidence]),
@@ -271,7 +271,3 @@ class Memory:
             resembles=mention.get(KG.resembles),
             method=mention.get(KG.judgedBy),
         )
-
-
-def plain_value(written: str, date: str | None) -> Value:
-    return Value(date or as_value(written), date=date)

@@ -8,6 +8,7 @@ from kgupdate.graph.memory import Memory
 from kgupdate.graph.model import KnownEntity, Link
 from kgupdate.graph.pending import Pending
 from kgupdate.graph.vocabulary import KG
+from kgupdate.records import THING
 
 
 def introduce(link: Link, memory: Memory, pending: Pending) -> None:
@@ -15,7 +16,9 @@ def introduce(link: Link, memory: Memory, pending: Pending) -> None:
     link.arrival = pending.next_arrival()
     memory.links[link.iri] = link
     pending.links[link] = None
-    link.introduces = _teach(link)
+    former_type, link.introduces = link.entity.type, _teach(link)
+    if former_type == THING != link.entity.type:
+        pending.rewrite(link.entity)
     if link.introduces:
         pending.entities[link.entity] = None
         _index(link.entity, memory)
@@ -49,14 +52,15 @@ def drop_candidates(link: Link, gone: set[str]) -> None:
 
 def _teach(link: Link) -> bool:
     known, clues = link.entity, clues_of_link(link)
-    before = len(known.names), len(known.given_ids)
+    before = len(known.names), len(known.given_ids), known.type
     if not known.names:
         known.names, known.type, known.recorded = [clues.label], known.type or link.type, True
     if known.recorded and link.certainty != "doubtful":
+        known.type = (link.type or THING) if known.type == THING else known.type
         known.names += [name for name in clues.names if name not in known.names and name in link.names]
     if clues.id:
         known.given_ids.add(clues.id)
-    return before != (len(known.names), len(known.given_ids))
+    return before != (len(known.names), len(known.given_ids), known.type)
 
 
 def _index(known: KnownEntity, memory: Memory) -> None:

@@ -22,13 +22,14 @@ from kgupdate.graph.vocabulary import (
     SKOS,
     date_literal,
     decimal,
+    number,
     records_graph,
     timestamp,
     url_term,
 )
 from kgupdate.novelty.values import Value
 from kgupdate.ontology import Relation, relation_named
-from kgupdate.records import ENTITY_TYPES, Mention
+from kgupdate.records import VALUE_TYPES, Mention
 from kgupdate.stores.sparql import PlainQuad
 
 _Object = NamedNode | Literal | str | int | None
@@ -54,6 +55,8 @@ def _date(iso: str | None) -> Literal | None:
 
 
 def _term(value: Value) -> NamedNode | Literal:
+    if value.quantity:
+        return number(value.quantity.stored_amount)
     return _node(value.iri) or _date(value.date) or Literal(value.text)
 
 
@@ -77,6 +80,7 @@ def fact(known: Fact) -> Iterator[PlainQuad]:
     if state is None:
         return
     graph, claim = records_graph(state.status == "accepted"), state.claim
+    quantity = claim.value.quantity
     yield from _record(
         known.iri,
         graph,
@@ -86,6 +90,8 @@ def fact(known: Fact) -> Iterator[PlainQuad]:
         (RDF.object, _term(claim.value)),
         (KG.subjectLabel, claim.subject.text),
         (KG.valueLabel, claim.value.text),
+        (KG.unit, quantity and (quantity.unit.stored_as or None)),
+        (KG.approximation, quantity and quantity.approximation),
         (KG.qualifier, _term(claim.qualifier) if claim.qualifier else None),
         (KG.qualifierLabel, claim.qualifier.text if claim.qualifier else None),
         (KG.status, state.status),
@@ -191,7 +197,7 @@ def entity(known: KnownEntity) -> Iterator[PlainQuad]:
         names = () if known.users else known.names
         yield from _record(known.iri, INTERNAL, (KG.formerType, known.type), *((KG.formerName, name) for name in names))
     elif known.recorded:
-        kind = KG[known.type.title()] if known.type and known.type in (*ENTITY_TYPES, "place") else KG.Entity
+        kind = KG[known.type.title()] if known.type and known.type in VALUE_TYPES else KG.Entity
         aliases = ((SKOS.altLabel, name) for name in known.names[1:])
         yield from _record(
             known.iri, records_graph(known.published), (RDF.type, kind), (RDFS.label, known.names[0]), *aliases
@@ -252,6 +258,11 @@ def decision(made: Decision) -> Iterator[PlainQuad]:
         )
 
 
+def attribute(relation: Relation, published: bool) -> Iterator[PlainQuad]:
+    classes = ((RDF.type, kind) for kind in (RDF.Property, KG.Attribute))
+    return _record(relation.iri, records_graph(published), *classes, (RDFS.label, relation.label))
+
+
 def definition(relation: Relation) -> Iterator[PlainQuad]:
     return _record(relation.iri, INTERNAL, (KG.definition, relation.definition))
 
@@ -276,9 +287,9 @@ def revision(iri: str, run: str, time: str, token: str, changes: Iterable[FactCh
         (PROV.generatedAtTime, timestamp(time)),
         (PROV.wasGeneratedBy, NamedNode(run)),
     )
-    for number, change in enumerate(changes, 1):
+    for count, change in enumerate(changes, 1):
         yield from _record(
-            f"{iri}#change-{number}",
+            f"{iri}#change-{count}",
             INTERNAL,
             (KG.inRevision, NamedNode(iri)),
             (KG.kind, change.kind),

@@ -4,9 +4,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
-from kgupdate.entities.countries import country_named
-from kgupdate.graph.memory import plain_value
-from kgupdate.novelty.claims import Claim, sole_type
+from kgupdate.entities.countries import country_label
+from kgupdate.novelty.claims import Claim, plain_value, sole_type
 from kgupdate.novelty.qualifiers import find_qualifiers
 from kgupdate.novelty.values import Value
 from kgupdate.ontology import Relation, relation_named
@@ -31,7 +30,8 @@ class Statement(NamedTuple):
         def thing(entity: Entity) -> Value:
             return linked.get(entity) or Value(entity.name)
 
-        value = thing(self.value) if self.value else plain_value(self.mention.value, self.mention.date)
+        mention = self.mention
+        value = thing(self.value) if self.value else plain_value(mention.value, mention.date, self.relation)
         if isinstance(self.qualifier, Entity):
             return Claim.stated(thing(self.subject), self.relation, value, thing(self.qualifier))
         return Claim.stated(
@@ -39,11 +39,12 @@ class Statement(NamedTuple):
         )
 
 
-def statements_of(reading: Reading) -> list[Statement]:
+def statements_of(reading: Reading, base: str = "") -> list[Statement]:
+    """Open attributes are minted under `base`."""
     typed = _typed_entities(reading)
     statements = []
     for mention, qualifier in zip(reading.mentions, find_qualifiers(reading.mentions), strict=True):
-        relation = relation_named(mention.relation)
+        relation = relation_named(mention.relation, base)
         value = typed[mention.object] if mention.object else _place(mention.value) if relation.kind == "place" else None
         settled = typed[qualifier] if isinstance(qualifier, Entity) else qualifier and " ".join(qualifier.split())
         statements.append(Statement(mention, typed[mention.subject], relation, value, settled))
@@ -66,5 +67,5 @@ def _typed_entities(reading: Reading) -> dict[Entity, Entity]:
 
 
 def _place(written: str) -> Entity:
-    name = country_named(written) or " ".join(written.split()).removeprefix("the ")
+    name = country_label(written) or " ".join(written.split()).removeprefix("the ")
     return Entity(name, "place", (name,), "found")

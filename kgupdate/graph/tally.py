@@ -84,7 +84,9 @@ class Tally:
             for item in wordings:
                 if not item.decision and _is_better(item, best):
                     best = item
-            qualifier = next(filter(None, (item.claim.qualifier for item in wordings)), None)
+            qualifiers = [item.claim.qualifier for item in wordings if item.claim.qualifier]
+            # The date that a text gives a number says more than the year of a report.
+            qualifier = min(qualifiers, key=lambda one: one.date is None, default=None)
             self._claim = best.claim._replace(qualifier=qualifier)
         return self._claim
 
@@ -197,6 +199,8 @@ def _is_better(item: Evidence, best: Evidence) -> bool:
         return False
     if item.claim.relation.kind == "entity":
         return _full_names(item.claim) > _full_names(best.claim)
+    if item.claim.relation.kind == "open" and item.claim.value.iri and best.claim.value.iri:
+        return is_distinctive(item.claim.value.text, "person") > is_distinctive(best.claim.value.text, "person")
     narrower = item.claim.relation.kind == "phrase" and is_narrower(item.claim.value.text, best.claim.value.text)
     return narrower or compare_claims(item.claim, best.claim) is Match.FINER
 

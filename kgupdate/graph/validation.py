@@ -11,7 +11,7 @@ from rdflib.namespace import SH
 from kgupdate.graph import lookup
 from kgupdate.graph.lookup import Record
 from kgupdate.graph.vocabulary import KG, RDF, XSD
-from kgupdate.ontology import local_name, target_relations
+from kgupdate.ontology import attribute_at, local_name, target_relations
 from kgupdate.resources import bundled
 from kgupdate.stores.base import Store
 from kgupdate.stores.sparql import fill
@@ -68,9 +68,12 @@ def _rdflib_term(term: NamedNode | Literal) -> rdflib.term.Identifier:
 def _against_ontology(record: Record) -> Sequence[str]:
     if record.term(RDF.type) != KG.Fact or not (record.term(RDF.predicate) and record.term(RDF.object)):
         return []
-    relation, value = target_relations().get(local_name(record[RDF.predicate])), record.term(RDF.object)
+    predicate, value = record[RDF.predicate], record.term(RDF.object)
+    relation = target_relations().get(local_name(predicate))
+    if (relation is None or relation.iri != predicate) and attribute_at(predicate):
+        return []
     if relation is None:
-        return [f"{record[RDF.predicate]} is not a relation of the ontology."]
+        return [f"{predicate} is not a relation of the ontology."]
     fits = getattr(value, "datatype", None) in _VALUE_TYPES.get(relation.kind, {None})
     return (
         []

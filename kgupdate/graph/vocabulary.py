@@ -1,6 +1,7 @@
 """The namespaces of the stored form, and conversions between Python values and RDF terms."""
 
 import re
+from decimal import Decimal
 from urllib.parse import quote
 
 from pyoxigraph import Literal, NamedNode
@@ -53,6 +54,12 @@ def date_literal(iso: str) -> Literal:
 def decimal(number: float) -> Literal:
     """In canonical form: TDB2 reads "1" back as "1.0", and then can't delete it."""
     return Literal(re.sub(r"0{1,2}$", "", f"{number:.3f}"), datatype=XSD.decimal)
+
+
+def number(amount: Decimal) -> Literal:
+    """In canonical form too."""
+    text = f"{amount.normalize():f}"
+    return Literal(text, datatype=XSD.decimal if "." in text else XSD.integer)
 
 
 def timestamp(iso: str) -> Literal:

@@ -2,10 +2,12 @@
 
 from typing import NamedTuple, Self
 
-from kgupdate.novelty.phrases import compare_phrases
+from kgupdate.novelty.open_values import compare_open, open_value, time_of
+from kgupdate.novelty.phrases import as_value, compare_phrases
 from kgupdate.novelty.places import compare_places
 from kgupdate.novelty.values import Match, Value, compare_dates, compare_entities
 from kgupdate.ontology import Relation, relation_named
+from kgupdate.records import THING
 
 
 class Claim(NamedTuple):
@@ -17,6 +19,8 @@ class Claim(NamedTuple):
     @classmethod
     def stated(cls, subject: Value, relation: Relation, value: Value, qualifier: Value | None = None) -> Self:
         """Turned the one way in which it is recorded, from whichever end it was stated."""
+        if relation.kind == "open" and qualifier:
+            qualifier = time_of(qualifier.text)
         turned = relation.recorded_as_inverse or (relation.symmetric and (value.iri or "~") < (subject.iri or "~"))
         if turned and relation.inverse:
             return cls(value, relation_named(relation.inverse), subject, qualifier)
@@ -32,8 +36,17 @@ class Claim(NamedTuple):
         return [end.iri for end in ends if end.iri]
 
 
+def plain_value(written: str, date: str | None, relation: Relation) -> Value:
+    """What a value that names nothing stands for."""
+    if date:
+        return Value(date, date=date)
+    return open_value(written, relation) if relation.kind == "open" else Value(as_value(written))
+
+
 def sole_type(types: frozenset[str]) -> str | None:
     """The type that a relation's end must have. A body is taken for an organisation."""
+    if THING in types:
+        return THING
     if "person" in types:
         return "person" if len(types) == 1 else None
     return "place" if "place" in types else "organization"
@@ -41,6 +54,8 @@ def sole_type(types: frozenset[str]) -> str | None:
 
 def compare_claims(new: Claim, known: Claim) -> Match:
     relation = new.relation
+    if relation is known.relation and relation.kind == "open" and new.subject.iri == known.subject.iri:
+        return compare_open(new.value, new.qualifier, known.value, known.qualifier)
     if relation is not known.relation or qualifiers_differ(new.qualifier, known.qualifier):
         return Match.DIFFERENT
     if relation.kind == "entity":

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from functools import cache, lru_cache
 
+from kgupdate.entities import japanese
 from kgupdate.entities.countries import country_around, country_named
 from kgupdate.entities.text import contains, fold
 from kgupdate.novelty.values import Match, Value, by_containment
@@ -19,6 +20,8 @@ _OPENS_A_NAME = frozenset("new north south east west northern san santa port for
 def compare_places(new: Value, known: Value) -> Match:
     if new.iri and new.iri == known.iri:
         return Match.SAME
+    if japanese.is_japanese(new.text) and japanese.is_japanese(known.text):
+        return _compare_addresses(japanese.areas(new.text), japanese.areas(known.text))
     new_parts, known_parts = _parts(new.text), _parts(known.text)
     if new_parts[0] == known_parts[0]:
         # "Paris, Texas" is not "Paris, France", but "London, England" is "London, UK".
@@ -26,6 +29,17 @@ def compare_places(new: Value, known: Value) -> Match:
             return Match.DIFFERENT
         return by_containment(len(new_parts) >= len(known_parts), len(new_parts) <= len(known_parts))
     return by_containment(_lies_in(new_parts, known_parts), _lies_in(known_parts, new_parts))
+
+
+def _compare_addresses(new: list[str], known: list[str]) -> Match:
+    def names_all(address: list[str], others: list[str]) -> bool:
+        return all(any(japanese.same_area(area, other) for area in address) for other in others)
+
+    return by_containment(names_all(new, known), names_all(known, new))
+
+
+def is_city(name: str) -> bool:
+    return " ".join(fold(name)) in _cities()
 
 
 def countries_of(place: str) -> frozenset[str]:

@@ -1,4 +1,4 @@
-"""Find what qualifies a mention: the organisation of a title, the role of a top member, the year of an award."""
+"""Find what qualifies a mention: a title's organisation, a top member's role, an award's year, a number's date."""
 
 import re
 from collections import defaultdict
@@ -6,8 +6,10 @@ from collections.abc import Iterator, Sequence
 
 from kgupdate.entities.countries import country_named
 from kgupdate.entities.text import fold
+from kgupdate.novelty.open_values import REPORTED, open_value
 from kgupdate.novelty.phrases import is_company_post, is_office, names_jurisdiction, names_role
-from kgupdate.ontology import relation_named
+from kgupdate.novelty.times import stated_time
+from kgupdate.ontology import Relation, relation_named
 from kgupdate.records import Entity, Mention
 
 _ADJECTIVES = r"(?:(?:new|former|then|current|outgoing|incoming|acting|interim|longtime|first|next)[ -])*"
@@ -32,6 +34,10 @@ def find_qualifiers(mentions: Sequence[Mention]) -> list[Entity | str | None]:
 
     def qualifier(mention: Mention) -> Entity | str | None:
         relation = relation_named(mention.relation)
+        if relation.kind == "open":
+            return _time(mention, relation)
+        if mention.qualifier and (relation.qualified_by or relation.qualified_by_year):
+            return mention.qualifier
         if relation.qualified_by_year:
             return _year(mention)
         if relation.qualified_by is None:
@@ -84,6 +90,14 @@ def _ties_title_to(name: str, before: str, after: str) -> bool:
         not before[start - 1 : start].isalnum() and _EMPLOYER_THEN_TITLE.fullmatch(before, end)
         for start, end in places(before)
     )
+
+
+def _time(mention: Mention, relation: Relation) -> str | None:
+    """A number that may change has the date that the text gives it, or else the year of the report."""
+    if relation.functional or mention.object or mention.date or not open_value(mention.value, relation).quantity:
+        return None
+    day = mention.source.date
+    return mention.qualifier or stated_time(*_around(mention), relation.label, day) or (day and REPORTED + day[:4])
 
 
 def _year(mention: Mention) -> str | None:

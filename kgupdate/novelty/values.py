@@ -4,6 +4,7 @@ from enum import Enum
 from typing import NamedTuple
 
 from kgupdate.entities import names
+from kgupdate.quantities import Quantity
 
 
 class Match(Enum):
@@ -16,11 +17,12 @@ class Match(Enum):
 
 
 class Value(NamedTuple):
-    """Text, with the IRI of the thing that it names or the ISO date that it means."""
+    """Text, with the IRI of the thing that it names, or the ISO date or the quantity that it means."""
 
     text: str
     iri: str | None = None
     date: str | None = None
+    quantity: Quantity | None = None
 
 
 def by_containment(known_within_new: bool, new_within_known: bool) -> Match:

@@ -30,6 +30,7 @@ def test_the_queries_for_users_answer_their_questions(filled):
 
 
 def test_each_query_runs_as_it_stands_in_its_file(filled):
+    add(filled, said("Acme", "attribute/revenue", "$5 million", "d4"))
     for path in named_queries().values():
         assert filled.store.select(path.read_text()), path.name
 

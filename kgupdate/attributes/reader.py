@@ -1,0 +1,72 @@
+"""Read documents for the store: their open attributes, alone or beside their other facts."""
+
+from typing import TYPE_CHECKING, Protocol
+
+from kgupdate.attributes.given import Given
+from kgupdate.attributes.mentions import mentions_of
+from kgupdate.attributes.triples import Triple
+from kgupdate.entities.countries import country_of_story
+from kgupdate.entities.japanese import is_japanese, is_mostly_japanese
+from kgupdate.records import Document, Reading, Source, digest
+
+if TYPE_CHECKING:
+    from kgupdate.extract.extractor import Extractor
+
+
+class TripleFinder(Protocol):
+    @property
+    def language(self) -> str: ...
+
+    @property
+    def version(self) -> str: ...
+
+    def fingerprint(self, document: Document) -> str: ...
+
+    def extract(self, document: Document) -> list[Triple]: ...
+
+
+class AttributeReader:
+    """Takes the place of an `Extractor` in a run. Of several `finders`, a document goes to the one of its language.
+
+    `facts` reads the English ones too, and its tracked entities limit the attributes' objects.
+    """
+
+    def __init__(self, *finders: TripleFinder, facts: "Extractor | None" = None) -> None:
+        self._finders, self._facts = finders, facts
+        self._tracked = None if facts is None or facts.tracked is None else Given(facts.tracked)
+
+    def fingerprint(self, document: Document) -> str:
+        parts = self._fingerprints(document)
+        return parts[0] if len(parts) == 1 else digest(*parts)
+
+    def has_subject(self, document: Document) -> bool:
+        facts = self._facts_in(document)
+        return facts is None or facts.has_subject(document)
+
+    def knows_language(self, document: Document) -> bool:
+        if facts := self._facts_in(document):
+            return facts.knows_language(document)
+        text = document.content
+        return is_japanese(text) if self._finder(document).language == "ja" else not is_mostly_japanese(text)
+
+    def read(self, document: Document) -> Reading:
+        finder, facts = self._finder(document), self._facts_in(document)
+        others = facts.read(document) if facts else Reading(Source.of(document, country_of_story(document.content)), ())
+        mentions = mentions_of(finder.extract(document), others.source, finder.version, self._given(document))
+        parts = self._fingerprints(document)
+        return Reading(others.source, (*others.mentions, *mentions), self.fingerprint(document), parts)
+
+    def _finder(self, document: Document) -> TripleFinder:
+        language = "ja" if is_mostly_japanese(document.content) else "en"
+        return next((finder for finder in self._finders if finder.language == language), self._finders[0])
+
+    def _facts_in(self, document: Document) -> "Extractor | None":
+        return self._facts if self._finder(document).language == "en" else None
+
+    def _given(self, document: Document) -> Given | None:
+        return self._tracked if document.entities is None else Given(document.entities)
+
+    def _fingerprints(self, document: Document) -> tuple[str, ...]:
+        given, facts = self._given(document), self._facts_in(document)
+        own = digest(self._finder(document).fingerprint(document), given and given.fingerprint)
+        return (own, facts.fingerprint(document)) if facts else (own,)
