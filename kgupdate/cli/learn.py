@@ -1,6 +1,7 @@
 """The commands that build and score a model: train and evaluate."""
 
 from collections.abc import Callable
+from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -79,6 +80,27 @@ def store(
 ) -> None:
     """Train on your documents, labelled by the triples in your store."""
     _train(partial(graph.train_store, sources, out, extractor=extractor), out, dev, workers)
+
+
+@train.command()
+@with_graph()
+def reviews(graph: "KnowledgeGraph", out: Out, model: Model = None, as_json: AsJson = False) -> None:
+    """Recalibrate a model by the reviewers' decisions. It is kept only if it does better on unseen ones."""
+    with progress() as tell:
+        tell("Learning from the decisions")
+        taught = graph.train_reviews(out, model=model)
+    if as_json:
+        write_json([asdict(taught)])
+        return
+    if taught.old_loss is not None and taught.new_loss is not None:
+        losses = f"{taught.old_loss:.3f} before, {taught.new_loss:.3f} after"
+        show(f"Log loss on {plural(taught.unseen, 'decision')}, each held out from training: {losses}.")
+    if taught.refusal:
+        show(f"No new model was written: {taught.refusal}.")
+    else:
+        show(
+            f"Wrote the model {taught.version} to {out}, from {plural(taught.decisions, 'decision')}. Use it with --model."
+        )
 
 
 def _train(job: "Callable[..., Trained]", out: Path, dev: list[str] | None, workers: int | None) -> None:

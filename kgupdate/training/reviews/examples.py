@@ -1,0 +1,111 @@
+"""Turn reviewers' decisions into examples: what a model said of a mention, and whether that was right."""
+
+import json
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from statistics import fmean
+from typing import NamedTuple
+
+from pyoxigraph import Literal
+
+from kgupdate.errors import ModelError
+from kgupdate.extract.lessons import SLOPE, Weights, features, shift, sigmoid
+from kgupdate.extract.manifest import logit
+from kgupdate.graph import lookup
+from kgupdate.graph.lookup import Record
+from kgupdate.graph.tally import ACCEPTANCE_BAR
+from kgupdate.graph.vocabulary import KG, PROV, decimal
+from kgupdate.ontology import relation_at
+from kgupdate.records import Entity, Mention, Source, digest
+from kgupdate.stores.base import Store
+from kgupdate.stores.sparql import Fragment, fill, terms
+
+EXAMPLES = "reviews.jsonl"
+_MOST_IMPLIED = 50_000
+
+
+class Example(NamedTuple):
+    fact: str
+    """A hash of its IRI. So is `document`."""
+    document: str
+    score: float
+    """The logit of the model's confidence, before any lessons."""
+    features: list[str]
+    right: bool
+    decided: bool = True
+    """Otherwise it was accepted without review, and nobody has objected."""
+
+    @property
+    def was_proposed(self) -> bool:
+        return self.score < logit(ACCEPTANCE_BAR)
+
+
+def read_examples(folder: Path) -> list[Example]:
+    if not (folder / EXAMPLES).exists():
+        return []
+    try:
+        return [Example(**json.loads(line)) for line in (folder / EXAMPLES).read_bytes().splitlines()]
+    except (OSError, ValueError, TypeError) as error:
+        raise ModelError(f"{folder / EXAMPLES} is damaged: {error}") from error
+
+
+def rulings_in_force(store: Store) -> dict[str, bool]:
+    """Whether each decided fact is right. The latest decision holds."""
+    rows = sorted(store.select(fill("rulings")), key=lambda row: int(row["arrival"].value))
+    return {row["fact"].value: row["outcome"].value == "accepted" for row in rows}
+
+
+def examples_of(
+    store: Store, rulings: Mapping[str, bool], versions: Mapping[str, Weights], earlier: Iterable[Example]
+) -> list[Example]:
+    """One for each fact that one of these `versions` of the model found.
+
+    A taught model no longer finds what it was taught is wrong, so an `earlier` example stands while its decision does.
+    """
+    kept = {example.fact: example for example in earlier if example.decided}
+    known = [kept[digest(fact)]._replace(right=right) for fact, right in rulings.items() if digest(fact) in kept]
+    decided = known + _found(store, {f: right for f, right in rulings.items() if digest(f) not in kept}, versions)
+    return decided + _implied(store, decided, rulings, versions)
+
+
+def _implied(
+    store: Store, decided: list[Example], rulings: Mapping[str, bool], versions: Mapping[str, Weights]
+) -> list[Example]:
+    """People reject an accepted fact that is wrong, but seldom confirm one that is right.
+
+    Taken alone, that would teach that confidence means error. So undecided ones count as right, as many as the
+    reviewers must have read to find those errors.
+    """
+    confident = [example for example in decided if not example.was_proposed]
+    if not confident:
+        return []
+    read = sum(not example.right for example in confident) / fmean(1 - sigmoid(e.score) for e in confident)
+    wanted = min(max(round(read) - len(confident), 0), _MOST_IMPLIED)
+    models, limit = terms(map(Literal, versions), ", "), Fragment(wanted + len(rulings) if wanted else 0)
+    rows = store.select(fill("confident-facts", models=models, bar=decimal(ACCEPTANCE_BAR), limit=limit))
+    undecided = [row["fact"].value for row in rows if row["fact"].value not in rulings][:wanted]
+    return [example._replace(decided=False) for example in _found(store, dict.fromkeys(undecided, True), versions)]
+
+
+def _found(store: Store, facts: Mapping[str, bool], versions: Mapping[str, Weights]) -> list[Example]:
+    """A decision is about a fact, and says most about its most confident mention."""
+    mentions = (m for m in lookup.fetch_referrers(store, KG.supports, facts).values() if m.get(KG.model) in versions)
+    best = {m[KG.supports]: m for m in sorted(mentions, key=lambda mention: float(mention[KG.confidence]))}
+    ends = (link for end in (KG.subjectLink, KG.valueLink) for link in lookup.all_values(best.values(), end))
+    links = lookup.fetch_records(store, ends)
+    examples = []
+    for fact, record in sorted(best.items()):
+        found, weights = features(_mention(record, links)), versions[record[KG.model]]
+        score = (logit(float(record[KG.confidence])) - shift(weights, found)) / (1 + weights.get(SLOPE, 0))
+        examples.append(Example(digest(fact), digest(record[PROV.wasDerivedFrom]), round(score, 3), found, facts[fact]))
+    return examples
+
+
+def _mention(record: Record, links: Mapping[str, Record]) -> Mention:
+    def entity(link: str) -> Entity:
+        return Entity(link, None, (links[link][KG.name], *links[link].all(KG.otherName)))
+
+    relation = relation_at(record[KG.relation])
+    value = entity(record[KG.valueLink]) if relation.kind == "entity" else None
+    subject = entity(record[KG.subjectLink])
+    return Mention(Source(""), subject, relation.name, record[KG.valueText], value, sentence=record.get(KG.quote))
