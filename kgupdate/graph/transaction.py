@@ -7,6 +7,7 @@ from pyoxigraph import Literal
 from kgupdate.graph import journal, lookup, quads
 from kgupdate.graph.batch import Batch
 from kgupdate.graph.model import Evidence, KnownDocument, KnownEntity, State
+from kgupdate.graph.properties import property_records
 from kgupdate.graph.vocabulary import KG, PUBLISHED, records_graph
 from kgupdate.stores.sparql import Fragment, PlainQuad, fill, quad_blocks
 
@@ -61,6 +62,8 @@ class Transaction:
                 self._set_published(iri, False)
             wanted = self._refiled(wanted)
         stored.update(quad for fact, old in pending.facts.items() for quad in quads.asserted(fact.iri, old))
+        stored_properties, properties = property_records(self._memory.store, pending.facts)
+        stored, wanted = stored | stored_properties, wanted + properties
         unchanged = stored.intersection(wanted)
 
         head = self._memory.head
