@@ -10,6 +10,7 @@ from hypothesis import settings
 from kgupdate import Extractor, KnowledgeGraph, ontology
 from tests.fuseki import Fuseki, fuseki_jar
 from tests.helpers import lacking
+from tests.site import Site
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
 settings.load_profile("seeded")
@@ -54,6 +55,12 @@ def store(request, tmp_path):
 def graph(store):
     with KnowledgeGraph(store) as opened:
         yield opened
+
+
+@pytest.fixture
+def site():
+    with Site() as serving:
+        yield serving
 
 
 @pytest.fixture(scope="session")

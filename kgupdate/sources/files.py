@@ -69,13 +69,6 @@ class _Unpacking(io.RawIOBase):
     def readable(self) -> bool:
         return True
 
-    def seekable(self) -> bool:
-        return bool(self._stream.seekable())
-
-    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
-        self._size = self._stream.seek(offset, whence)
-        return self._size
-
     def tell(self) -> int:
         return self._size
 

@@ -1,3 +1,4 @@
+import json
 from pathlib import Path
 
 import pytest
@@ -5,7 +6,8 @@ import pytest
 from kgupdate import Entity
 from kgupdate.errors import InputError
 from kgupdate.sources.tracked import read_tracked
-from tests.helpers import write_lines
+from tests.helpers import TURTLE_PREFIXES, load_turtle, write_lines
+from tests.sources.forms import table, workbook
 
 
 def test_a_list_of_names_may_have_comments_gaps_and_windows_line_ends():
@@ -32,3 +34,45 @@ def test_a_bad_file_stops_the_run(name, text, cause):
     Path(name).write_text(text)
     with pytest.raises(InputError, match=f"{name}.*{cause}"):
         read_tracked(name)
+
+
+ACME = Entity("http://example.org/acme", "organization", ("Acme, Inc.", "Acme"), "global")
+ACME_TURTLE = """
+    ex:acme a foaf:Organization ; rdfs:label "Acme, Inc."@en, "アクメ"@ja ; skos:altLabel "Acme" ; ex:in ex:oslo .
+    ex:oslo a ex:City ; rdfs:label "Oslo" . ex:City rdfs:label "city" . ex:in rdfs:label "in" ."""
+
+
+@pytest.mark.parametrize(
+    ("name", "data"),
+    [
+        ("a.csv", table([["id", "type", "names"], [ACME.id, "organization", "Acme, Inc.|Acme"]])),
+        ("a.csv", table([["Clients"], ["Company", "Aliases", "IRI"], [], [*ACME.names, ACME.id]], ";")),
+        ("a.tsv", table([["ID", "Kind", "Names"], [ACME.id, "Org", str(list(ACME.names))]], "\t")),
+        ("a.xlsx", workbook(Clients=[["Name", "Also known as", "URI", "Type"], [*ACME.names, ACME.id, "Company"]])),
+        ("a.json", json.dumps([{"id": ACME.id, "type": ACME.type, "names": ACME.names}]).encode()),
+        ("a.ttl", (TURTLE_PREFIXES + ACME_TURTLE).encode()),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_an_entity_is_the_same_in_every_form(name, data):
+    Path(name).write_bytes(data)
+    assert read_tracked(name) == (ACME,)
+
+
+def test_one_column_of_names_needs_no_header():
+    Path("a.csv").write_text('Ada Byrne\n"Acme, Inc."\n')
+    assert [entity.name for entity in read_tracked("a.csv")] == ["Ada Byrne", "Acme, Inc."]
+
+
+def test_a_query_picks_the_entities_from_the_store(graph):
+    load_turtle(graph, ACME_TURTLE)
+    Path("a.rq").write_text(
+        "SELECT ?firm { { ?firm ?p ex:oslo } UNION { GRAPH ?g { ?firm ?p ex:oslo } } }".replace(
+            "ex:oslo", "<http://example.org/oslo>"
+        )
+    )
+    assert graph.tracked("a.rq") == [ACME]
+    named = 'SELECT ?x ?type ?name { VALUES (?x ?type ?name) { (<http://example.org/ada> kg:Person "Ada") } }'
+    assert graph.tracked(named) == [Entity("http://example.org/ada", "person", ("Ada",), "global")]
+    graph.run([{"text": "Acme is based in Bergen. Zenith Bank is based in Lagos."}], track="a.rq")
+    assert [fact.value for fact in graph.facts(ACME.id) if fact.iri] == ["Bergen"]

@@ -28,6 +28,7 @@ def read_crawl(origin: Origin) -> Iterator[Document | Page]:
 
     def read(record: "WarcRecord") -> Document | Page | None:
         nonlocal of_fresh_pages
+        _check_whole(record)
         if record.record_type == WarcRecordType.warcinfo:
             of_fresh_pages = not _GENERAL_CRAWL.search(_payload(record))
             return None
@@ -39,6 +40,15 @@ def read_crawl(origin: Origin) -> Iterator[Document | Page]:
 
 def _url(record: "WarcRecord") -> str | None:
     return (record.headers.get("WARC-Target-URI") or "").strip("<>") or None
+
+
+def _check_whole(record: "WarcRecord") -> None:
+    """FastWARC gives what there is of the last record of a file that was cut off."""
+    if (length := record.content_length) <= files.MAX_RECORD_BYTES:
+        content = record.reader.read(length)
+        if len(content) < length:
+            raise InputError("the file is cut off here")
+        record.set_bytes_content(content)
 
 
 def _payload(record: "WarcRecord") -> bytes:

@@ -1,5 +1,6 @@
 """Ask web servers, politely, and never beyond the public web on a stranger's word."""
 
+import re
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -40,9 +41,7 @@ class Answer(NamedTuple):
 
 def shown(url: str) -> str:
     """Without a user and password, which must reach neither a log nor the store."""
-    scheme, slashes, rest = url.partition("://")
-    authority, slash, path = rest.partition("/")
-    return scheme + slashes + authority.rpartition("@")[2] + slash + path
+    return re.sub(r"(?<=://)[^/?#]*@", "", url, count=1)
 
 
 class Client:

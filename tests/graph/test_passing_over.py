@@ -1,0 +1,45 @@
+import pytest
+
+from kgupdate.extract.neural import NeuralReader
+from kgupdate.graph import unread
+from tests.helpers import asserted, json_lines, kgupdate, write_lines
+
+NAMED = {"id": "a", "text": "Ada Byrne died of cancer."}
+UNNAMED = {"id": "a", "text": "Ida Burns died of cancer."}
+GERMAN = {"id": "b", "text": "Die Schriftstellerin Ada Byrne ist am Montag in Berlin gestorben, teilte der Verlag mit."}
+DEATH = [("Ada Byrne", "causeOfDeath", "cancer")]
+
+
+def run(graph, *documents):
+    return graph.run(documents, track=["Ada Byrne"])
+
+
+def test_neither_the_model_nor_the_store_sees_a_document_of_no_concern(graph, monkeypatch):
+    monkeypatch.delattr(NeuralReader, "candidates")
+    summary = run(graph, UNNAMED, GERMAN)
+    assert (summary.documents, summary.untracked, summary.other_language, summary.run) == (0, 1, 1, None)
+
+
+@pytest.mark.parametrize("looked_up_singly", [0, 2_000])
+def test_a_correction_that_drops_the_name_takes_back_the_fact(graph, monkeypatch, looked_up_singly):
+    monkeypatch.setattr(unread, "_LOOKED_UP_SINGLY", looked_up_singly)
+    run(graph, NAMED)
+    assert asserted(graph) == DEATH
+    run(graph, UNNAMED)
+    run(graph, NAMED)
+    assert asserted(graph) == []
+
+
+@pytest.mark.parametrize(("versions", "facts"), [((UNNAMED, NAMED), DEATH), ((NAMED, UNNAMED), [])])
+def test_the_last_version_in_a_file_stands_however_often_it_is_run(graph, versions, facts):
+    for _ in range(2):
+        run(graph, *versions)
+        assert asserted(graph) == facts
+
+
+def test_both_commands_count_other_languages():
+    news = write_lines("news.jsonl", [NAMED, GERMAN])
+    extracted = kgupdate("extract", news)
+    assert {line["document"] for line in json_lines(extracted.stdout)} == {"a"}
+    assert "Skipped 1 document in another language" in extracted.stderr
+    assert "1 skipped as not English" in kgupdate("run", news).stdout
