@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass
 from importlib import import_module
 from os import PathLike
@@ -10,7 +9,7 @@ from pathlib import Path
 from random import Random
 
 from kgupdate.entities.text import lower_words
-from kgupdate.errors import InputError, MissingExtraError
+from kgupdate.errors import InputError, extra
 from kgupdate.extract.extractor import checked_kind
 from kgupdate.extract.manifest import MANIFEST, ONTOLOGY, Manifest
 from kgupdate.ontology import Relation, built_in_relations, definitions
@@ -43,14 +42,6 @@ def quietly(status: str) -> None:
 
 def as_paths(files: Files) -> list[FilePath]:
     return [files] if isinstance(files, str | PathLike) else list(files)
-
-
-@contextmanager
-def extra(name: str) -> Iterator[None]:
-    try:
-        yield
-    except ModuleNotFoundError as error:
-        raise MissingExtraError(name, error.name) from None
 
 
 class Job:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from importlib.util import find_spec
 from pathlib import Path
 
-from kgupdate.errors import InputError, MissingExtraError
+from kgupdate.errors import InputError, MissingExtraError, extra
 from kgupdate.extract.extractor import Extractor
 from kgupdate.ontology import built_in_relations
 from kgupdate.sources.documents import DocumentSources, read_documents
@@ -13,7 +13,7 @@ from kgupdate.sources.files import FilePath
 from kgupdate.stores.base import Store
 from kgupdate.training.defaults import BASE, EPOCHS, LAYERS
 from kgupdate.training.evaluation import Evaluation, score_extractor
-from kgupdate.training.job import MAX_PASSAGES, Files, Job, OnProgress, Trained, as_paths, corpus_lines, extra, quietly
+from kgupdate.training.job import MAX_PASSAGES, Files, Job, OnProgress, Trained, as_paths, corpus_lines, quietly
 from kgupdate.training.labels import read_labelled
 
 

@@ -29,7 +29,7 @@ _QUALITY = re.compile(r";\s*q\s*=\s*(\d*\.?\d+)")
 
 
 def best_type(accept: str, offered: Sequence[str]) -> str | None:
-    """The most specific range gives a type its quality. A type that was named beats a wildcard's, and then the first."""
+    """The most specific range gives a type its quality. Of equals, one that was named wins, and then the first."""
     qualities = {}
     for part in (accept.lower().strip() or "*/*").split(","):
         quality = _QUALITY.search(part)

@@ -1,7 +1,7 @@
 """Rewrite a query so that it sees only the public graphs.
 
 A million facts are a million graphs, too many to list as a dataset. And engines disagree on what `GRAPH ?g` means for
-anything but plain triples. So each run of triple patterns gets a GRAPH of its own, with the test of that graph beside it.
+anything but plain triples. So each run of triple patterns gets a GRAPH of its own, with a test of the graph beside it.
 """
 
 import re
@@ -84,7 +84,7 @@ class PublicView:
         graph = self.graph(name)
         items = list(self._group(group.items, graph))
         if not _reads(graph, items):  # then it asks which graphs there are
-            exists = [word("FILTER"), word("EXISTS"), braces(self._triples([*_ANY_TRIPLE], graph))]
+            exists: list[Item] = [word("FILTER"), word("EXISTS"), braces(self._triples([*_ANY_TRIPLE], graph))]
             items = [word("GRAPH"), graph, braces([]), *exists, *items]
         return group._replace(items=items)
 

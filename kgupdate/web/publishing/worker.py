@@ -8,6 +8,7 @@ import io
 import os
 import pickle
 import sys
+from pathlib import Path
 from typing import Any
 
 from pyoxigraph import QueryResultsFormat, RdfFormat, Store, serialize
@@ -52,8 +53,8 @@ def _limit_memory(size: int) -> None:
 def _serve(folder: str, memory: int) -> None:
     store = Store.read_only(folder)
     _limit_memory(memory)
-    with open(os.devnull, "w") as nowhere:  # noqa: PTH123
-        while sys.stdin.buffer.peek():  # type: ignore[attr-defined]
+    with Path(os.devnull).open("w") as nowhere:
+        while True:  # until the server closes the pipe
             text, media_type, seconds, limit = pickle.load(sys.stdin.buffer)
             # Its thread needs no GIL, and ends this process even if the server has died meanwhile.
             faulthandler.dump_traceback_later(seconds, file=nowhere, exit=True)
