@@ -37,6 +37,7 @@ if TYPE_CHECKING:
     from kgupdate.extract.extractor import Extractor
     from kgupdate.graph.validation import Problem
     from kgupdate.training.job import Files, Trained
+    from kgupdate.training.reviews.teaching import Taught
     from kgupdate.watch.subscriptions import Watched
 
 
@@ -288,6 +289,12 @@ class KnowledgeGraph:
         from kgupdate.training.jobs import train_from_store
 
         return train_from_store(self.store, sources, Job(out, self._ontology, extractor, dev, on_progress), workers)
+
+    def train_reviews(self, out: FilePath, *, model: FilePath | None = None) -> "Taught":
+        """Recalibrate a model by the reviewers' decisions, and write it only if it does better on unseen ones."""
+        from kgupdate.training.reviews.teaching import teach
+
+        return teach(self.store, out, model)
 
     def validate(self, on_progress: Callable[[int, int], None] = lambda done, total: None) -> "list[Problem]":
         """What is wrong with kgupdate's records. The user's own triples are not judged."""

@@ -61,7 +61,7 @@ def run(
     reader = Extractor(model=model, extractor=extractor, track=tracked, aliases=aliases, threshold=threshold)
     job = partial(graph.run, sources, extractor=reader, options=options, novelty=novelty, vectors=vectors)
     job = partial(job, workers=cores(workers), scheduler=scheduler)
-    _record(graph, job, as_json)
+    record(graph, job, as_json)
 
 
 @with_graph_opener
@@ -117,7 +117,7 @@ def add(
     vectors: Vectors = None,
 ) -> None:
     """Put facts from any extractor through the same novelty check."""
-    _record(graph, partial(graph.add, mentions, novelty=novelty, vectors=vectors), as_json)
+    record(graph, partial(graph.add, mentions, novelty=novelty, vectors=vectors), as_json)
 
 
 @with_graph(creates=True)
@@ -134,7 +134,7 @@ def load(
     show(f"Loaded {plural(total, 'triple')} into {graph.store.location}.")
 
 
-def _record(graph: "KnowledgeGraph", job: "Callable[..., Summary]", as_json: bool) -> None:
+def record(graph: "KnowledgeGraph", job: "Callable[..., Summary]", as_json: bool) -> None:
     from kgupdate.sources.mentions import mention_line
 
     with progress(live=not (as_json and sys.stdout.isatty())) as tell:

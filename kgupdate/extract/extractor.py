@@ -1,6 +1,6 @@
 """The extractor: a document in, its mentions out."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -12,10 +12,11 @@ from kgupdate.errors import InputError, ModelError, extra
 from kgupdate.extract.decode import Candidate
 from kgupdate.extract.features import load_vocabulary
 from kgupdate.extract.language import is_in_english
+from kgupdate.extract.lessons import read_lessons, taught
 from kgupdate.extract.manifest import EXTRACTORS, ONTOLOGY, TOKENIZER, Manifest
 from kgupdate.extract.neural import NeuralReader
 from kgupdate.extract.words import Words
-from kgupdate.records import Document, Entity, Mention, Reading, Source, digest
+from kgupdate.records import Document, Mention, Reading, Source, digest, fingerprint_of
 from kgupdate.resources import DEFAULT_MODEL
 from kgupdate.sources.files import FilePath
 from kgupdate.sources.relations import define_from
@@ -51,6 +52,7 @@ class Extractor:
         define_from(ontology)
         self._model = Path(model).absolute() if model else None
         self.manifest = Manifest.read(self.folder)
+        self._lessons = read_lessons(self.folder).get(self.manifest.version)
         if extractor and checked_kind(extractor) != self.manifest.extractor:
             raise ModelError(
                 f"{self.folder} holds a {self.manifest.extractor} model, and no {extractor} one"
@@ -94,11 +96,11 @@ class Extractor:
     @cached_property
     def settings(self) -> str:
         """A hash of all, besides a document, that decides what is found in it."""
-        return digest(self.manifest.version, self.threshold, _describe(self.tracked))
+        return digest(self.manifest.version, self.threshold, fingerprint_of(self.tracked))
 
     def fingerprint(self, document: Document) -> str:
         """Changes whenever reading the document again could give something else."""
-        return digest(document.id, document.version, _describe(document.entities), self.settings)
+        return digest(document.id, document.version, fingerprint_of(document.entities), self.settings)
 
     def has_subject(self, document: Document) -> bool:
         """False if it names none of the entities that are wanted. Then the model is spared it."""
@@ -122,7 +124,7 @@ class Extractor:
     def read(self, document: Document) -> Reading:
         given = self._given_names(document)
         country = None if given == [] else country_of_story(document.content)
-        source = Source(document.id, document.title, document.date, document.url, document.version, country)
+        source = Source.of(document, country)
         mentions = () if given == [] else tuple(self._mentions(Words.from_text(document.content), source, given))
         return Reading(source, mentions, self.fingerprint(document))
 
@@ -135,8 +137,13 @@ class Extractor:
     def _mentions(self, words: Words, source: Source, given: list[NameSpan] | None) -> Iterator[Mention]:
         for candidate in self._reader.candidates(words, given):
             confidence = self.manifest.confidence(candidate.score, candidate.relation.name)
-            if confidence >= self.threshold and (given is None or candidate.subject.scope != "found"):
-                yield self._mention(candidate, confidence, words, source)
+            # Reviewers see nothing under the model's own threshold, so their lessons say nothing of it.
+            weights = self._lessons if confidence >= self.manifest.threshold else None
+            if (weights or confidence >= self.threshold) and (given is None or candidate.subject.scope != "found"):
+                mention = self._mention(candidate, confidence, words, source)
+                mention = taught(mention, weights) if weights else mention
+                if mention.confidence >= self.threshold:
+                    yield mention
 
     def _mention(self, candidate: Candidate, confidence: float, words: Words, source: Source) -> Mention:
         start, end = words.offsets(candidate.span)
@@ -167,9 +174,3 @@ def checked_kind(extractor: str) -> str:
     if extractor.lower() not in EXTRACTORS:
         raise InputError(f"the extractor must be 'neural' or 'linear', not {extractor!r}")
     return extractor.lower()
-
-
-def _describe(entities: Iterable[Entity] | None) -> str | None:
-    if entities is None:
-        return None
-    return digest(*sorted(digest(entity.id, entity.type, *entity.names) for entity in entities))

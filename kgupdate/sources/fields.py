@@ -103,11 +103,11 @@ class Fields:
             raise self._wrong(name, "a list of objects")
         return [Fields(item) for item in value]
 
-    def entity_type(self, name: str) -> str | None:
+    def entity_type(self, name: str, allowed: tuple[str, ...] = ENTITY_TYPES) -> str | None:
         written = (self.word(name) or "").lower()
         kind = _TYPE_SPELLINGS.get(written, written)
-        if kind and kind not in ENTITY_TYPES:
-            raise self._wrong(name, f"one of {', '.join(ENTITY_TYPES)}")
+        if kind and kind not in allowed:
+            raise self._wrong(name, f"one of {', '.join(allowed)}")
         return kind or None
 
     def as_entity(self, scope: Scope) -> Entity:

@@ -17,6 +17,7 @@ T = TypeVar("T")
 FilePath = str | PathLike[str]
 
 STDIN = "-"
+TOO_DEEP = "the JSON is nested too deeply, or has a number too long"
 ENCODING_ADVICE = "save the file as UTF-8, or give --encoding for documents"
 MAX_RECORD_BYTES = 20_000_000
 MAX_WHOLE_BYTES = 100_000_000
@@ -26,7 +27,7 @@ MAX_BLANK_LINES = 2_000_000
 _ALWAYS_UNPACKED_BYTES = 1_000_000_000
 _MAX_UNPACKING_RATIO = 200
 _BUFFER_BYTES = 1 << 18
-_JSON = json.JSONDecoder(strict=False)
+JSON = json.JSONDecoder(strict=False)
 _COMPRESSED = {".gz", ".bz2", ".xz", ".zst"}
 
 
@@ -93,6 +94,8 @@ def opened(path: FilePath, name: str | None = None) -> Iterator[io.BufferedReade
             yield stream
     except KgupdateError:
         raise
+    except UnicodeDecodeError:
+        raise InputError(f"{name or shown(path)}: not UTF-8; {ENCODING_ADVICE}") from None
     except Exception as error:  # each decompressor and parser has errors of its own
         cause = getattr(error, "strerror", None) or error
         raise InputError(f"{name or shown(path)}: can't be read: {cause}") from error
@@ -149,12 +152,12 @@ def parse_records(
 
 def parse_json(text: str) -> Any:
     try:
-        return _JSON.decode(text)
+        return JSON.decode(text)
     except json.JSONDecodeError as error:
         place = f"line {error.lineno}, column {error.colno}" if "\n" in text.strip() else f"column {error.pos + 1}"
         raise InputError(f"not valid JSON at {place}: {error.msg}") from None
     except (RecursionError, ValueError):
-        raise InputError("the JSON is nested too deeply, or has a number too long") from None
+        raise InputError(TOO_DEEP) from None
 
 
 def as_object(value: Any) -> dict[str, Any]:

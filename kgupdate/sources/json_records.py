@@ -1,7 +1,10 @@
 """The records in a JSON file: lines of objects, an array of them, or an object around such an array."""
 
+import io
+import json
 import re
 from collections.abc import Callable, Iterator
+from itertools import count
 from typing import Any
 
 from kgupdate.errors import InputError, at_place
@@ -13,7 +16,9 @@ _ARRAY = re.compile(rb"\[\s*(\{|\]?\s*$)")
 _ONE_VALUE = re.compile(rb"\{[^\n]*(?<=[{[,])\s*\n|\{\s*\n")
 _WRAPPERS = "items articles documents entities data results records posts entries news".split()
 _WRAPPED = re.compile(rf'"({"|".join(_WRAPPERS)})"\s*:\s*\['.encode())
-_CHUNK_BYTES = 65_536
+_GAP = re.compile(r"\s*(\])?")
+_AFTER_ELEMENT = re.compile(r"\s*([,\]])")
+_CHUNK, _LONGEST_TOKEN = 65_536, 12
 
 
 def json_records(origin: Origin, is_record: Callable[[dict[str, Any]], bool]) -> Iterator[tuple[str, Any]]:
@@ -39,24 +44,37 @@ def _wrapped(origin: Origin, is_record: Callable[[dict[str, Any]], bool]) -> Ite
 
 
 def _array(origin: Origin) -> Iterator[tuple[str, Any]]:
-    import ijson
-
-    records, number, unfinished = ijson.sendable_list(), 0, 0
-    parser = ijson.items_coro(records, "item", use_float=True)
-    while True:
-        chunk, cause = origin.stream.read(_CHUNK_BYTES), None
-        try:
-            parser.send(chunk) if chunk else parser.close()
-        except (ijson.JSONError, UnicodeError) as error:
-            cause = f"not valid JSON in UTF-8: {str(error).splitlines()[0]}"
-        unfinished = 0 if records else unfinished + len(chunk)
-        if unfinished > files.MAX_RECORD_BYTES:
-            cause = str(files.past_limit(files.MAX_RECORD_BYTES))
-        for record in records:
-            number += 1
-            yield f"record {number}", record
-        records.clear()
-        if cause:
-            raise InputError(f"{origin.name}, record {number + 1}: {cause}")
-        if not chunk:
+    """One element at a time, so that an array may be of any length."""
+    stream = io.TextIOWrapper(origin.stream, "utf-8", newline="")
+    text, start, ended = stream.read(_CHUNK).lstrip().removeprefix("["), 0, False
+    for number in count(1):
+        with at_place(f"{origin.name}, record {number}"):
+            while (found := _element(text, start, ended)) is None:
+                if len(text) - start > files.MAX_RECORD_BYTES:
+                    raise files.past_limit(files.MAX_RECORD_BYTES)
+                more = stream.read(max(_CHUNK, min(len(text) - start, files.MAX_RECORD_BYTES // 10)))
+                text, start, ended = text[start:] + more, 0, not more
+        elements, start, is_last = found
+        yield from ((f"record {number}", element) for element in elements)
+        if is_last:
+            if (text[start:] + stream.read(_CHUNK)).strip():
+                raise InputError(f"{origin.name}: there is more after the end of the array")
             return
+
+
+def _element(text: str, start: int, ended: bool) -> tuple[list[Any], int, bool] | None:
+    """The element at `start` if there is one, where the next begins, and whether the array ends. None asks for more."""
+    if (gap := _GAP.match(text, start)) and gap[1]:
+        return [], gap.end(), True
+    try:
+        element, end = files.JSON.raw_decode(text, gap.end() if gap else start)
+        if after := _AFTER_ELEMENT.match(text, end):
+            return [element], after.end(), after[1] == "]"
+        raise json.JSONDecodeError("Expecting ',' or ']'", text, end)
+    except json.JSONDecodeError as error:
+        may_go_on = error.msg.startswith("Unterminated") or len(text[error.pos :].strip()) < _LONGEST_TOKEN
+        if may_go_on and not ended:
+            return None
+        raise InputError(f"not valid JSON: {error.msg.removesuffix(' at')} at {text[error.pos :][:30]!r}") from None
+    except (RecursionError, ValueError):
+        raise InputError(files.TOO_DEEP) from None

@@ -8,7 +8,7 @@ from typing import Any, cast, get_args
 from kgupdate.dates import resolve
 from kgupdate.errors import ErrorHandler, InputError, raise_error
 from kgupdate.ontology import relation_named
-from kgupdate.records import Entity, Mention, Reading, Scope, Source
+from kgupdate.records import THING, VALUE_TYPES, Entity, Mention, Reading, Scope, Source
 from kgupdate.sources import files
 from kgupdate.sources.fields import Fields
 from kgupdate.sources.files import FilePath
@@ -39,6 +39,8 @@ def mention_line(mention: Mention) -> dict[str, Any]:
         "id": mention.id,
         **_entity_fields("subject", mention.subject),
         **(_entity_fields("object", mention.object) if mention.object else {}),
+        "date": mention.date,
+        "qualifier": mention.qualifier,
         "sentence_start": mention.sentence_start,
         "document_title": source.title,
         "document_url": source.url,
@@ -73,14 +75,15 @@ def mention_from_line(record: Mapping[str, Any]) -> Mention:
     subject = _entity(fields, "subject", fields.required("subject"), fields.required("subject_name"))
     if max(map(len, (value, *subject.names))) > _MAX_VALUE_LENGTH:
         raise InputError(f"a name or value is longer than the limit of {_MAX_VALUE_LENGTH} characters")
-    target = _entity(fields, "object", fields.word("object"), value) if relation.kind == "entity" else None
+    is_named = relation.kind == "entity" or (relation.kind == "open" and fields.word("object_type"))
+    target = _entity(fields, "object", fields.word("object"), value) if is_named else None
     for entity, allowed in ((subject, relation.subject_types), (target, relation.value_types)):
-        if entity and entity.type and entity.type not in allowed:
+        if entity and entity.type and entity.type not in (*allowed, THING):
             raise InputError(f"{relation.name} can't hold of the {entity.type} {entity.name!r}")
     start, end = fields.offset("start"), fields.offset("end")
     if (start is None) != (end is None) or (start or 0) > (end or 0):
         raise InputError("'start' and 'end' must come together, and in that order")
-    date = None
+    date = fields.date("date") if relation.kind == "open" else None
     if relation.kind == "date":
         date = fields.date("date") or resolve(value, source.date, recent_only=not relation.states_death)
     return Mention(
@@ -98,6 +101,7 @@ def mention_from_line(record: Mapping[str, Any]) -> Mention:
         sentence_start=fields.offset("sentence_start"),
         model=fields.word("model"),
         id=fields.raw("id"),
+        qualifier=fields.word("qualifier"),
     )
 
 
@@ -109,7 +113,7 @@ def _entity(fields: Fields, role: str, identifier: str | None, name: str) -> Ent
     names = fields.texts(f"{role}_names") or (name,)
     if role == "subject" and name not in names:
         names = (name, *names)
-    return Entity(identifier or name, fields.entity_type(f"{role}_type"), names, cast(Scope, scope))
+    return Entity(identifier or name, fields.entity_type(f"{role}_type", VALUE_TYPES), names, cast(Scope, scope))
 
 
 def read_mentions(sources: MentionSources, on_error: ErrorHandler = raise_error) -> Iterator[Reading]:

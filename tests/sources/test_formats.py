@@ -9,6 +9,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from kgupdate import ReadOptions, read_documents
+from kgupdate.sources import json_records
 from kgupdate.sources.markup import text_of
 from tests.helpers import json_lines, kgupdate
 from tests.sources import forms
@@ -109,6 +110,15 @@ def test_another_encoding_reads_with_its_name_and_is_refused_without(name, encod
     documents, [error] = read(name, data.encode(encoding))
     assert documents == []
     assert "--encoding" in error
+
+
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(st.lists(st.text().map("x{}".format), max_size=4), st.sampled_from([None, 0, 2]), st.integers(3, 40))
+def test_an_array_reads_the_same_wherever_its_chunks_end(monkeypatch, texts, indent, chunk):
+    monkeypatch.setattr(json_records, "_CHUNK", chunk)
+    records = [{"text": text, "other": [-1.5e-10, None, False]} for text in texts]
+    documents, errors = read("a.json", json.dumps(records, indent=indent).encode())
+    assert ([document.text for document in documents], errors) == (texts, [])
 
 
 WORDS = st.text(st.characters(categories=["L", "N", "P", "S"]), min_size=1, max_size=6)

@@ -32,7 +32,7 @@ def test_each_limit_gives_a_quick_refusal(site):
         "blank.jsonl.gz": (bomb(b"", gzip.compress(b"\n" * 10_000_000)), "blank lines in a row"),
         "junk.jsonl.gz": (bomb(b"", gzip.compress(b"{}\n" * 3_000_000)), "given up after 1,000 bad records in a row"),
         "a.json.gz": (bomb(b'[{"text": "'), "record 1: longer than the limit of 20 MB"),
-        "deep.json": (b'[{"text": ' + b"[" * 1_000_000, "record 1: not valid JSON"),
+        "deep.json": (b'[{"text": ' + b"[" * 1_000_000, "record 1: the JSON is nested too deeply"),
         "a.csv.gz": (bomb(b"text\n"), "line 2: longer than the limit of 20 MB"),
         "a.txt.gz": (bomb(b""), "longer than the limit of 20 MB"),
         "a.html.gz": (bomb(b"<html>"), "longer than the limit of 20 MB"),

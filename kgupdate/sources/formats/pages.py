@@ -2,6 +2,7 @@
 
 import logging
 import re
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import groupby
@@ -50,14 +51,12 @@ class Page(NamedTuple):
         return replace(found, id=entry.id, title=entry.title or found.title, date=entry.date or found.date)
 
     def _article(self) -> Document | None:
+        warnings.filterwarnings("ignore", "SOCKS support")  # for trafilatura's downloader, which is not used
         from trafilatura import bare_extraction, load_html
         from trafilatura.metadata import extract_metadata
-        from trafilatura.utils import detect_encoding
         from w3lib.encoding import html_to_unicode
 
-        _, html = html_to_unicode(
-            self.content_type, self.html, "cp1252", lambda data: next(iter(detect_encoding(data)), None)
-        )
+        _, html = html_to_unicode(self.content_type, self.html, url=self.url)
         tree = load_html(f"<html>{html}" if "<html" not in html[:5_000].lower() else html)
         if tree is None:
             return None
