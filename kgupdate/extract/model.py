@@ -15,8 +15,8 @@ class Model:
         self.manifest = Manifest.read(folder)
         try:
             self.vocabulary = load_vocabulary(folder / TOKENIZER)
-            self._gate, self._encoder, self._head = (_session(folder / name) for name in (GATE, ENCODER, HEAD))
-            self._added_head = _session(folder / ADDED_HEAD) if self.manifest.added else None
+            self._gate, self._encoder, self._head = (open_session(folder / name) for name in (GATE, ENCODER, HEAD))
+            self._added_head = open_session(folder / ADDED_HEAD) if self.manifest.added else None
         except Exception as error:  # neither library has a base class for its errors
             raise ModelError(f"{folder}: the model is damaged: {error}") from error
 
@@ -53,7 +53,7 @@ def _sigmoid(logits: Floats) -> Floats:
     return probabilities
 
 
-def _session(path: Path) -> onnxruntime.InferenceSession:
+def open_session(path: Path) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     # A process for each core does better than threads on matrices this small.
     options.intra_op_num_threads = options.inter_op_num_threads = 1

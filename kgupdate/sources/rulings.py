@@ -1,19 +1,19 @@
 """A reviewer's rulings: the lines or rows that `review --json` and `--csv` write, with `decision` filled in."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from os import PathLike
 from typing import Any, Literal
 
-from kgupdate.errors import InputError, at_place
+from kgupdate.errors import InputError
 from kgupdate.records import Ruling
 from kgupdate.sources.fields import Fields
 from kgupdate.sources.files import FilePath
-from kgupdate.sources.json_records import json_object, json_records
-from kgupdate.sources.origin import Origin
-from kgupdate.sources.tables import Columns, table_rows
+from kgupdate.sources.listings import file_records
+from kgupdate.sources.tables import Columns
 
 RulingSources = FilePath | Iterable[Mapping[str, Any]]
 
+_COLUMNS = Columns([["fact"], ["decision"]])
 _SPELLINGS: dict[Literal["accept", "reject", "correct"], str] = {
     "accept": "a accept accepted yes y",
     "reject": "r reject rejected no n",
@@ -24,22 +24,13 @@ _SPELLINGS: dict[Literal["accept", "reject", "correct"], str] = {
 def read_rulings(sources: RulingSources) -> list[Ruling]:
     """A record without a decision is passed over. One that is wrong stops the reading, so that nothing is half done."""
     rulings = []
-    for place, record in _records(sources) if isinstance(sources, str | PathLike) else (("", r) for r in sources):
+    listed = file_records(sources, _COLUMNS) if isinstance(sources, str | PathLike) else (("", r) for r in sources)
+    for place, record in listed:
         try:
             rulings.append(_ruling(Fields(record), place))
         except InputError as error:
             raise InputError(f"{place}: {error}" if place else str(error)) from None
     return list(filter(None, rulings))
-
-
-def _records(path: FilePath) -> Iterator[tuple[str, Mapping[str, Any]]]:
-    with Origin.from_file(path) as origin:
-        is_json = origin.opening[:1] in (b"", b"{", b"[")
-        records = json_records(origin, bool) if is_json else table_rows(origin, Columns([["fact"], ["decision"]]))
-        for place, record in records:
-            with at_place(f"{origin.name}, {place}"):
-                fields = json_object(record) if is_json else record.by_column()
-            yield f"{origin.name}, {place}", fields
 
 
 def _ruling(fields: Fields, place: str) -> Ruling | None:
