@@ -75,6 +75,8 @@ def describe(summary: "Summary") -> str:
         counts[-1] += f" ({summary.verdicts['known']:,} known)"
     counts += [f"{summary.already_read:,} read before"] if summary.already_read else []
     counts += [f"{summary.replaced:,} in place of an earlier version"] if summary.replaced else []
+    counts += [f"{summary.untracked:,} naming no one tracked"] if summary.untracked else []
+    counts += [f"{summary.other_language:,} skipped as not English"] if summary.other_language else []
     counts += [f"{summary.skipped:,} skipped as unreadable"] if summary.skipped else []
     return ", ".join(counts)
 

@@ -11,7 +11,7 @@ from kgupdate.graph.batch import Batch
 from kgupdate.graph.derive import Fact
 from kgupdate.graph.linking import Linker, prefetch
 from kgupdate.graph.matching import DefaultNovelty, Judgement, judge
-from kgupdate.graph.model import Action, Decision, Evidence, KnownEntity, Period
+from kgupdate.graph.model import Action, Decision, Evidence, Period
 from kgupdate.graph.statements import Statement, statements_of
 from kgupdate.graph.tally import is_resolved
 from kgupdate.graph.vocabulary import as_iri
@@ -142,17 +142,12 @@ def _tied(batch: Batch, statement: Statement, value: Value, corrected: Claim) ->
 def _given_value(batch: Batch, written: str, kind: str) -> Value:
     if kind not in ("entity", "place") or as_iri(written) is None:
         return Value(written)
-    known = _known(batch, written)
+    known = batch.memory.entity(written)
     if not known.names:
         raise NotFoundError(f"the store has no label for {written}; give a name, or load its triples first")
     return known.value
 
 
 def _entity(batch: Batch, value: Value) -> Entity:
-    kind = _known(batch, value.iri or "").type
+    kind = batch.memory.entity(value.iri or "").type
     return Entity(value.iri or "", kind if kind in (*ENTITY_TYPES, "place") else None, (value.text,), "document")
-
-
-def _known(batch: Batch, iri: str) -> KnownEntity:
-    batch.memory.recall_entities([iri])
-    return batch.memory.entities[iri].current

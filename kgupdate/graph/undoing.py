@@ -1,5 +1,7 @@
 """Take back a decision. Its record stays, marked as undone."""
 
+from collections.abc import Iterable
+
 from kgupdate.errors import InputError, NotFoundError
 from kgupdate.graph import identity, lookup
 from kgupdate.graph.batch import Batch
@@ -7,9 +9,19 @@ from kgupdate.graph.model import Decision
 from kgupdate.graph.vocabulary import KG, PROV, as_iri
 
 
+def undo_all(batch: Batch, codes: Iterable[str]) -> list[Decision]:
+    """The latest first, since it may rest on the others."""
+    found = {decision.iri: decision for decision in (_find(batch, code) for code in codes)}
+    return [_undo(batch, made) for made in sorted(found.values(), key=lambda made: made.arrival, reverse=True)]
+
+
 def undo(batch: Batch, code: str) -> Decision:
     """`code` is a decision's number or IRI, or a fact's id, for the latest decision about that."""
-    memory, decision = batch.memory, _find(batch, code)
+    return _undo(batch, _find(batch, code))
+
+
+def _undo(batch: Batch, decision: Decision) -> Decision:
+    memory = batch.memory
     parts = lookup.fetch_decisions(memory.store, lookup.pointing_at(memory.store, PROV.wasInfluencedBy, [decision.iri]))
     undone = {made.iri: made for made in (decision, *parts) if not made.undone_at}
     ruled = memory.recall_facts(m.about for m in undone.values() if m.about and m.action in ("accepted", "rejected"))
