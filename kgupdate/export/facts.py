@@ -1,7 +1,7 @@
 """Stream the selected facts, a batch at a time, in the order of their subjects' names."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -20,6 +20,7 @@ from kgupdate.graph.lookup import Record
 from kgupdate.graph.model import Period, State, number_of
 from kgupdate.graph.vocabulary import DCT, KG, PROV, RDF, SCHEMA, records_graph
 from kgupdate.novelty.claims import Claim
+from kgupdate.novelty.values import Value
 from kgupdate.ontology import relation_at, relation_named
 from kgupdate.stores.base import Store
 from kgupdate.stores.sparql import fill
@@ -35,8 +36,8 @@ class Fact:
     claims: list[Claim]
     """As recorded and from the other end, but only those in the selected relations."""
 
-    def value_term(self, claim: Claim) -> Any:
-        return NamedNode(claim.value.iri) if claim.value.iri else self.record.term(RDF.object)
+    def term(self, end: Value) -> Any:
+        return NamedNode(end.iri) if end.iri else self.record.term(RDF.object)
 
 
 class Report(NamedTuple):
@@ -63,7 +64,7 @@ def selected(job: Job) -> Iterator[list[Fact]]:
         if selection.since or selection.until:
             records = _reported_between(job.store, records, selection.since or "0", selection.until or "9999-12-31")
         if selection.at:
-            records = views._held_on(job.store, records, selection.at)
+            records = views.held_on(job.store, records, selection.at)
         if facts := [_fact(iri, records[iri], selection) for iri in iris if iri in records]:
             yield facts
 
@@ -100,15 +101,12 @@ def _with_inverse(iri: str) -> list[str]:
 
 
 def _reported_between(store: Store, facts: dict[str, Record], first: str, last: str) -> dict[str, Record]:
-    """An undated report counts for the day on which its fact was recorded."""
-    documents = lookup.fetch_records(store, lookup.all_values(facts.values(), PROV.wasDerivedFrom))
-
-    def is_reported(fact: Record) -> bool:
-        issued = [documents.get(iri, Record()).get(DCT.issued) for iri in fact.all(PROV.wasDerivedFrom)] or [None]
-        dates = (date or fact[PROV.generatedAtTime][:10] for date in issued)
-        return any(date <= last and first <= last_day(date) for date in dates)
-
-    return {iri: fact for iri, fact in facts.items() if is_reported(fact)}
+    """An undated report counts for the day on which it was read."""
+    return {
+        iri: facts[iri]
+        for iri, reports in reports_of(store, facts).items()
+        if any(first <= last_day(day) and day <= last for day in {one.date or one.retrieved for one in reports})
+    }
 
 
 def _fact(iri: str, record: Record, selection: Selection) -> Fact:
@@ -125,33 +123,31 @@ def periods_of(store: Store, facts: Collection[Fact]) -> dict[str, list[Period]]
     records = lookup.fetch_records(store, lookup.all_values((fact.record for fact in facts), KG.period))
     return {
         fact.iri: [
-            views._period(records[iri]) for iri in sorted(fact.record.all(KG.period), key=number_of) if iri in records
+            views.period_of(records[iri]) for iri in sorted(fact.record.all(KG.period), key=number_of) if iri in records
         ]
         for fact in facts
     }
 
 
-def reports_of(store: Store, facts: Collection[Fact]) -> dict[str, list[Report]]:
+def reports_of(store: Store, facts: Iterable[str]) -> dict[str, list[Report]]:
     """The most confident first."""
-    mentions = lookup.fetch_referrers(store, KG.supports, (fact.iri for fact in facts))
-    cited = (
-        iri for part in (PROV.wasDerivedFrom, PROV.wasGeneratedBy) for iri in lookup.all_values(mentions.values(), part)
-    )
-    about = defaultdict(Record, lookup.fetch_records(store, cited))
+    rows = lookup.select_for(store, "reports", "facts", lookup.nodes(facts))
+    rows.sort(key=lambda row: (-float(row["confidence"].value), int(row["arrival"].value)))
+    about = lookup.fetch_records(store, (row[part].value for row in rows for part in ("document", "run")))
     reports: dict[str, list[Report]] = defaultdict(list)
-    for iri in sorted(mentions, key=lambda iri: (-float(mentions[iri][KG.confidence]), int(mentions[iri][KG.arrival]))):
-        mention = mentions[iri]
-        document, run = about[mention[PROV.wasDerivedFrom]], about[mention[PROV.wasGeneratedBy]]
-        url, quote = document.get(SCHEMA.url) or "", mention.get(KG.quote)
+    for row in rows:
+        said = {name: term.value for name, term in row.items()}
+        document = about.get(said["document"], Record())
+        url, quote = document.get(SCHEMA.url) or "", said.get("quote")
         report = Report(
-            mention=iri,
-            document=mention[PROV.wasDerivedFrom],
+            mention=said["mention"],
+            document=said["document"],
             url=url if url.lower().startswith(("http://", "https://")) else None,
             title=document.get(DCT.title),
             date=document.get(DCT.issued),
             quote=None if quote == ERASED_QUOTE else quote,
-            ended=mention.flag(KG.ended),
-            retrieved=run[PROV.startedAtTime][:10],
+            ended=said["ended"] in ("true", "1"),
+            retrieved=about[said["run"]][PROV.startedAtTime][:10],
         )
-        reports[mention[KG.supports]].append(report)
+        reports[said["fact"]].append(report)
     return reports

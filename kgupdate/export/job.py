@@ -5,7 +5,10 @@ from dataclasses import dataclass
 from typing import BinaryIO, NamedTuple
 
 from kgupdate.export.selection import Selection
+from kgupdate.graph.memory import Memory
 from kgupdate.graph.model import Head
+from kgupdate.graph.views import memory_of
+from kgupdate.novelty.claims import Claim
 from kgupdate.stores.base import Store
 
 
@@ -40,9 +43,13 @@ class Job:
         self.quads += quads
         self.on_progress(self.facts or self.quads)
 
-    def leave_out(self, fact: Unmatched) -> None:
+    def leave_out(self, fact: str, claim: Claim, reason: str) -> None:
         self.unmatched += 1
-        self.on_unmatched(fact)
+        self.on_unmatched(Unmatched(fact, str(claim), reason))
+
+    def memory(self) -> Memory:
+        """A new one, since one that served every batch would come to hold the whole store."""
+        return memory_of(self.store)
 
 
 class Format(NamedTuple):

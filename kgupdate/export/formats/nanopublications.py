@@ -41,7 +41,7 @@ def _write(job: Job) -> None:
 def _lines(job: Job) -> Iterator[str]:
     start = f"{job.head.base}np/"
     for facts in holding(job):
-        reports = reports_of(job.store, facts)
+        reports = reports_of(job.store, (fact.iri for fact in facts))
         for fact in facts:
             quads = list(dict.fromkeys(_quads(fact, reports[fact.iri][:_MOST_REPORTS])))
             iri = start + _artifact_code(quads, start)
@@ -60,7 +60,7 @@ def _quads(fact: Fact, reports: list[Report]) -> Iterator[_Quad]:
     yield "#Head", "", _NP.hasProvenance, "#provenance"
     yield "#Head", "", _NP.hasPublicationInfo, "#pubinfo"
     for claim in fact.claims:
-        yield "#assertion", NamedNode(claim.subject.iri or ""), NamedNode(claim.relation.iri), fact.value_term(claim)
+        yield "#assertion", NamedNode(claim.subject.iri or ""), NamedNode(claim.relation.iri), fact.term(claim.value)
     yield from (("#provenance", *triple) for triple in _provenance(fact, reports) if triple[2] is not None)
     # rdflib rewrites "Z" as it parses, and would then find the hash wrong.
     created = timestamp(fact.record[PROV.generatedAtTime].replace("Z", "+00:00"))

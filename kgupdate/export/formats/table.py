@@ -16,7 +16,7 @@ _COLUMNS = """fact subject_name relation value qualifier status in_force from un
 def _write(job: Job) -> None:
     job.write("\ufeff" + ",".join(_COLUMNS) + "\r\n")  # without the mark, Excel doesn't read UTF-8
     for facts in selected(job):
-        periods, reports = periods_of(job.store, facts), reports_of(job.store, facts)
+        periods, reports = periods_of(job.store, facts), reports_of(job.store, (fact.iri for fact in facts))
         text = io.StringIO()
         writer = csv.DictWriter(text, _COLUMNS)
         for fact in facts:
@@ -37,7 +37,7 @@ def _cells(fact: Fact, periods: list[Period], reports: list[Report]) -> dict[str
         "status": state.status,
         "in_force": str(state.in_force).lower(),
         "confidence": f"{state.confidence:g}",
-        "sources": str(len(fact.record.all(PROV.wasDerivedFrom))),
+        "sources": str(len({report.document for report in reports})),
         "recorded": fact.record[PROV.generatedAtTime],
         "subject": subject.iri,
         "object": value.iri,
