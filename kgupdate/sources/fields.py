@@ -44,16 +44,22 @@ class Fields:
 
     def first(self, names: Sequence[str]) -> str:
         """The first of these fields that is filled, or else the first that is there, or else the first."""
-        there = [name for name in names if name in self._values]
-        return next((name for name in there if self.raw(name) is not None), (there or names)[0])
+        there = None
+        for name in filter(self._values.__contains__, names):
+            if self.raw(name) is not None:
+                return name
+            there = there or name
+        return there or names[0]
 
     def text(self, name: str) -> str | None:
         value = self.raw(name)
+        if value is None or isinstance(value, str):
+            return value and storable(value)
         if isinstance(value, float) and value.is_integer():  # as data frames write whole numbers
             value = int(value)
-        if isinstance(value, bool) or not isinstance(value, str | int | None):
+        if isinstance(value, bool) or not isinstance(value, int):
             raise self._wrong(name, "text")
-        return None if value is None else storable(str(value))
+        return str(value)
 
     def word(self, name: str) -> str | None:
         """Text without the spaces around it."""

@@ -22,14 +22,16 @@ Cells = Sequence[Any]
 
 
 class Columns(NamedTuple):
-    """What marks a header: one name of each group in `required`. Of two such rows, the one with more `known` wins."""
+    """The header is the row with the most `known` names. It must have one name of each group in `required`."""
 
     required: Sequence[Sequence[str]]
     known: Collection[str] = ()
 
-    def score(self, cells: Cells) -> int:
-        names = set(_names(cells))
-        return all(map(names.intersection, self.required)) * (1 + len(names.intersection(self.known)))
+    def likeness(self, cells: Cells) -> tuple[int, bool]:
+        return len(set(_names(cells)).intersection(self.known)), self.are_in(cells)
+
+    def are_in(self, cells: Cells) -> bool:
+        return all(map(set(_names(cells)).intersection, self.required))
 
 
 class NoHeaderError(InputError):
@@ -47,7 +49,7 @@ class Row(NamedTuple):
             if _any_filled(cells[len(self.header) :]):
                 raise InputError(f"more cells than the header has; put text with a {self.separator!r} in quotes")
             files.decode(self.separator.join(cells).encode(errors="surrogateescape"))
-        return {name: "" if cell is None else cell for name, cell in zip(self.header, cells, strict=False)}
+        return {name: _trimmed(cell) for name, cell in zip(self.header, cells, strict=False)}
 
 
 def table_rows(origin: Origin, columns: Columns) -> Iterator[tuple[str, Row]]:
@@ -57,6 +59,10 @@ def table_rows(origin: Origin, columns: Columns) -> Iterator[tuple[str, Row]]:
 
 def _names(cells: Cells) -> list[str]:
     return [field_name(cell[:100]) if isinstance(cell, str) else "" for cell in cells]
+
+
+def _trimmed(cell: Any) -> Any:
+    return cell.strip() if isinstance(cell, str) else "" if cell is None else cell
 
 
 def _any_filled(cells: Cells) -> bool:
@@ -92,11 +98,11 @@ def _csv_rows(origin: Origin, columns: Columns) -> Iterator[tuple[str, Row]]:
         for above, line in enumerate(top, 1)
         for separator in _SEPARATORS
     ]
-    header, above, separator = max(choices, key=lambda choice: columns.score(choice[0]), default=([], 0, ""))
-    if not columns.score(header):
+    header, above, separator = max(choices, key=lambda choice: columns.likeness(choice[0]), default=([], 0, ""))
+    if not columns.are_in(header):
         if "\0" in "".join(top):
             raise InputError(f"{origin.name}: binary data or UTF-16, not UTF-8 text; {files.ENCODING_ADVICE}")
-        raise _no_header(origin, columns)
+        raise _no_header(origin, columns) if top else InputError(f"{origin.name}: the file is empty")
     body = _csv_body(origin, chain(top[above:], lines), above, separator)
     yield from _rows(origin, header, body, "line {}".format, separator)
 
@@ -147,8 +153,8 @@ def _workbook_rows(origin: Origin, columns: Columns) -> Iterator[tuple[str, Row]
             sheet.reset_dimensions()  # many programs write them wrong
             rows = zip(count(1), sheet.iter_rows(values_only=True))
             top = list(islice(rows, _ROWS_ABOVE_HEADER))
-            above, header = max(top, key=lambda row: columns.score(row[1]), default=(0, ()))
-            if columns.score(header) and sheet.sheet_state == "visible":
+            above, header = max(top, key=lambda row: columns.likeness(row[1]), default=(0, ()))
+            if columns.are_in(header) and sheet.sheet_state == "visible":
                 found, place = True, f"sheet {sheet.title!r}, row "
                 body = chain(top[above:], rows)
                 yield from ((place + row, cells) for row, cells in _rows(origin, header, body, str, None))

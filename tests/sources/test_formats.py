@@ -49,6 +49,10 @@ def test_a_folder_of_all_forms_gives_each_the_same_facts():
     }
 
 
+def test_markdown_keeps_its_front_matter_and_title_with_any_line_ends_and_spaces():
+    assert read("a.md", FORMS["a.md"].replace(b"\n", b"\r").replace(b"# ", "#\xa0".encode())) == ([ARTICLE], [])
+
+
 def test_entries_that_share_a_link_or_a_short_guid_are_not_versions_of_one():
     first, _ = read("a.rss", rss(item(title="One", more="<guid>1</guid>"), item(title="Two", more="<guid>2</guid>")))
     second, _ = read("b.rss", rss(item(title="Six", more="<guid>1</guid>"), item(title="Ten"), item(title="Nil")))

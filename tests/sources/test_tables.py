@@ -74,7 +74,7 @@ def test_unquoted_tabs_may_begin_with_a_quotation():
     assert document.text == '"No," she said.'
 
 
-CELL = st.text(st.characters(exclude_categories=["Cs"], exclude_characters="\0<"), max_size=8).map("x{}".format)
+CELL = st.text(st.characters(exclude_categories=["Cs"], exclude_characters="\0<"), max_size=8).map("x{}x".format)
 
 
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture])

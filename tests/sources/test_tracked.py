@@ -27,7 +27,7 @@ def test_records_with_one_id_are_one_entity():
     [
         ("track.jsonl", '{"names": ["A"]}\n{"id": "b"}', "line 2: an entity needs 'names'"),
         ("track.txt", "\n", "no entities to track"),
-        ("track.csv", "who,where\nAda Byrne,Cork", "no header with the column 'name'"),
+        ("track.csv", "id,type,who\n1,person,Ada Byrne", "no header with the column 'name'"),
     ],
 )
 def test_a_bad_file_stops_the_run(name, text, cause):

@@ -34,7 +34,7 @@ def read_parquet(origin: Origin) -> Iterator[Document]:
 def opens_with_header(origin: Origin) -> bool:
     """For a table without a telling name. It takes two known columns, which no sentence has."""
     cells = re.split(r"[,;\t]", origin.opening[:1_000].decode(errors="replace").partition("\n")[0])
-    return _COLUMNS.score(cells) > 2
+    return _COLUMNS.are_in(cells) and _COLUMNS.likeness(cells) >= (2, True)
 
 
 def _is_document(value: dict[str, Any]) -> bool:
@@ -55,7 +55,7 @@ def _parquet_rows(origin: Origin) -> Iterator[tuple[str, dict[str, Any]]]:
         groups = map(table.metadata.row_group, range(table.num_row_groups))
         files.check_unpacked(sum(group.total_byte_size for group in groups), Path(copy.path).stat().st_size)
         columns = [name for name in table.schema_arrow.names if field_name(name) in {*articles.COLUMNS, "entities"}]
-        if not _COLUMNS.score(columns):
+        if not _COLUMNS.are_in(columns):
             raise InputError(f"{origin.name}: no column 'text' among {', '.join(table.schema_arrow.names)}")
         batches = table.iter_batches(_PARQUET_ROWS_AT_ONCE, columns=columns, use_threads=False)
         rows = (row for batch in batches for row in batch.to_pylist())

@@ -12,8 +12,8 @@ from kgupdate.sources.fields import storable
 from kgupdate.sources.markup import text_of
 from kgupdate.sources.origin import Origin
 
-_FRONT_MATTER = re.compile(r"\s*(---|\+\+\+)[ \t]*\r?\n(\s*\w+ *[:=].*?)\n\1", re.DOTALL)
-_SETTING = re.compile(r"""^(\w+) *[:=] *(["']?)(.*)\2[ \t\r]*$""", re.MULTILINE)
+_FRONT_MATTER = re.compile(r"\s*(---|\+\+\+)[ \t]*\n(\s*\w+ *[:=].*?)\n\1", re.DOTALL)
+_SETTING = re.compile(r"""^(\w+) *[:=] *(["']?)(.*)\2[ \t]*$""", re.MULTILINE)
 _HEADING = re.compile(r"\s*<h[12]>(.*?)</h[12]>", re.DOTALL)
 
 
@@ -32,7 +32,7 @@ def read_markdown(origin: Origin) -> Iterator[Document]:
     """The title, date and URL come from front matter; the title also from an opening heading."""
     from markdown_it import MarkdownIt
 
-    text, settings = _decoded(origin), {}
+    text, settings = "\n".join(_decoded(origin).replace("\xa0", " ").splitlines()), {}
     if front := _FRONT_MATTER.match(text):
         text, settings = text[front.end() :], {name.lower(): value for name, _, value in _SETTING.findall(front[2])}
     html = MarkdownIt().enable("table").render(text)
