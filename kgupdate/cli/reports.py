@@ -23,7 +23,7 @@ def short_id(fact: "FactView") -> str:
 
 def statement(fact: "FactView") -> str:
     qualifier = f" ({fact.qualifier})" if fact.qualifier else ""
-    return f"{fact.subject_name}: {fact.relation} {fact.value}{qualifier}{'' if fact.in_force else ', ended'}"
+    return f"{fact.subject_name}: {fact.relation_label} {fact.value}{qualifier}{'' if fact.in_force else ', ended'}"
 
 
 def _standing(fact: "FactView") -> str:
@@ -90,7 +90,7 @@ def show_facts(facts: Sequence["FactView"]) -> None:
     rows: list[list[Cell]] = [
         [
             fact.subject_name,
-            fact.relation,
+            fact.relation_label,
             f"{fact.value} ({fact.qualifier})" if fact.qualifier else fact.value,
             (_standing(fact), "" if fact.status == "accepted" and fact.in_force else "yellow"),
             "" if fact.confidence is None else f"{fact.confidence:.2f}",

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from kgupdate.attributes.mentions import corrected
 from kgupdate.dates import resolve
 from kgupdate.errors import InputError, NotFoundError
 from kgupdate.graph import lookup
@@ -18,7 +19,7 @@ from kgupdate.graph.vocabulary import as_iri
 from kgupdate.novelty.claims import Claim, compare_claims
 from kgupdate.novelty.values import Match, Value
 from kgupdate.ontology import relation_named
-from kgupdate.records import ENTITY_TYPES, Entity, Reading, Ruling
+from kgupdate.records import VALUE_TYPES, Entity, Reading, Ruling
 from kgupdate.sources.mentions import mention_from_line
 
 
@@ -96,7 +97,7 @@ def _correct(batch: Batch, fact: Fact, ruling: Ruling, reviewer: str | None) -> 
 def _mention(batch: Batch, fact: Fact, ruling: Ruling, decision: Decision) -> Evidence:
     assert fact.state is not None
     memory, claim = batch.memory, fact.state.claim
-    relation = relation_named(ruling.relation) if ruling.relation else claim.relation
+    relation = relation_named(ruling.relation, memory.head.base) if ruling.relation else claim.relation
     if ruling.ended is not None and not relation.can_end:
         raise InputError(f"a fact of the relation {relation.name} can't end")
     if ruling.value is None and relation.kind != claim.relation.kind:
@@ -114,6 +115,8 @@ def _mention(batch: Batch, fact: Fact, ruling: Ruling, decision: Decision) -> Ev
     line |= {"subject": subject.id, "subject_name": subject.name, "subject_scope": subject.scope}
     line |= {"subject_type": subject.type, "relation": relation.name, "value": value.text, "date": value.date}
     mention = mention_from_line({**line, "ended": ended})
+    if relation.kind == "open":
+        mention = corrected(mention, _entity(batch, claim.value).type if claim.value.iri else None)
     if relation.kind == "date":
         mention = replace(mention, date=value.date or resolve(value.text, None))
         if mention.date is None:
@@ -121,7 +124,7 @@ def _mention(batch: Batch, fact: Fact, ruling: Ruling, decision: Decision) -> Ev
     reading = without_erased(Reading(mention.source, (mention,)), memory)
     if not reading.mentions:
         raise InputError("that names someone who was erased")
-    said = _tied(batch, statements_of(reading)[0], value, claim)
+    said = _tied(batch, statements_of(reading, memory.head.base)[0], value, claim)
     memory.recall_documents([decision.iri])
     linker = Linker(reading.source, [said], memory)
     prefetch([linker], memory, DefaultNovelty())
@@ -140,7 +143,7 @@ def _tied(batch: Batch, statement: Statement, value: Value, corrected: Claim) ->
 
 
 def _given_value(batch: Batch, written: str, kind: str) -> Value:
-    if kind not in ("entity", "place") or as_iri(written) is None:
+    if kind not in ("entity", "place", "open") or as_iri(written) is None:
         return Value(written)
     known = batch.memory.entity(written)
     if not known.names:
@@ -150,4 +153,4 @@ def _given_value(batch: Batch, written: str, kind: str) -> Value:
 
 def _entity(batch: Batch, value: Value) -> Entity:
     kind = batch.memory.entity(value.iri or "").type
-    return Entity(value.iri or "", kind if kind in (*ENTITY_TYPES, "place") else None, (value.text,), "document")
+    return Entity(value.iri or "", kind if kind in VALUE_TYPES else None, (value.text,), "document")

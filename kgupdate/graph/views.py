@@ -33,6 +33,11 @@ class FactView:
     reason: str | None = None
     """Why it is only proposed."""
 
+    @property
+    def relation_label(self) -> str:
+        """The name of a relation, or the label of an open attribute."""
+        return relation_named(self.relation, DEFAULT_BASE).label if "/" in self.relation else self.relation
+
 
 @dataclass(frozen=True, slots=True)
 class Citation:

@@ -44,6 +44,10 @@ def host_of(url: str) -> str:
         return ""
 
 
+def is_addressed_to_loopback(request: Request) -> bool:
+    return is_loopback(host_of(f"//{request.headers.get('host', '')}"))
+
+
 def from_another_site(request: Request) -> bool:
     """Whether another site's page made a browser send this. Following a link doesn't count."""
     headers = request.headers
@@ -69,8 +73,7 @@ class Access:
             return PUBLIC
         if not self.open_to_public:
             # A proxy makes every visitor look local.
-            is_local = is_loopback(host_of(f"//{request.headers.get('host', '')}"))
-            is_local &= not any(name in request.headers for name in _PROXY_HEADERS)
+            is_local = is_addressed_to_loopback(request) and not any(name in request.headers for name in _PROXY_HEADERS)
             return Visitor(True, self._reviewer) if is_local else PUBLIC
         if credentials := _credentials(request):
             return self._check(request, *credentials)

@@ -1,37 +1,61 @@
 """Put the app together."""
 
-from collections.abc import Awaitable, Callable
-from http import HTTPStatus
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
 
-from fastapi import FastAPI, Request, Response
-from fastapi.responses import JSONResponse
+from fastapi import FastAPI
+from fastapi.exceptions import RequestValidationError
+from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
 from kgupdate import __version__
-from kgupdate.errors import InputError, KgupdateError, NotFoundError, QueryError
+from kgupdate.errors import KgupdateError
+from kgupdate.extract.extractor import Extractor
 from kgupdate.knowledge_graph import KnowledgeGraph
+from kgupdate.web import api, publishing
 from kgupdate.web.access import Access
-from kgupdate.web.site import Site, site_of
+from kgupdate.web.failures import explain
+from kgupdate.web.guard import Guard
+from kgupdate.web.pages import curating, front, review, signing_in, things, tools
+from kgupdate.web.site import Site
 
 
 def create_app(
-    graph: KnowledgeGraph, *, host: str = "127.0.0.1", password: str | None = None, reviewer: str | None = None
+    graph: KnowledgeGraph,
+    *,
+    host: str = "127.0.0.1",
+    password: str | None = None,
+    reviewer: str | None = None,
+    extractor: Extractor | None = None,
+    limits: publishing.QueryLimits | None = None,
 ) -> FastAPI:
-    """`host` is the address that it will listen on."""
-    app = FastAPI(title="kgupdate", version=__version__, docs_url=None, redoc_url=None)
-    app.state.site = Site(graph, Access(host, password, reviewer))
+    """`host` is the address that it will listen on. Unless that is loopback, only the `password` makes a maintainer."""
+    site = Site(graph, Access(host, password, reviewer), extractor)
+    site.library.read(True, lambda reader: None)  # a store that can't be read fails here, and the catalogue is begun
 
-    @app.middleware("http")
-    async def identify(request: Request, respond: Callable[[Request], Awaitable[Response]]) -> Response:
-        try:
-            request.state.visitor = site_of(request).access.identify(request)
-        except HTTPException as error:
-            return JSONResponse({"detail": error.detail}, error.status_code, error.headers)
-        return await respond(request)
+    @asynccontextmanager
+    async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+        yield
+        app.state.queries.close()
+        site.library.close()
 
-    @app.exception_handler(KgupdateError)
-    def explain(request: Request, error: KgupdateError) -> Response:
-        statuses = {NotFoundError: 404, InputError: 400, QueryError: 400}
-        return JSONResponse({"detail": str(error)}, statuses.get(type(error), HTTPStatus.SERVICE_UNAVAILABLE))
-
+    app = FastAPI(
+        title="kgupdate",
+        summary="Extract facts, add documents, and review.",
+        version=__version__,
+        docs_url=None,  # FastAPI's own pages load their scripts from another site
+        redoc_url=None,
+        lifespan=lifespan,
+    )
+    app.state.site = site
+    app.state.queries = publishing.QueryRunner(graph.store, limits or publishing.QueryLimits())
+    app.add_middleware(Guard)
+    for error in (HTTPException, RequestValidationError, KgupdateError):
+        app.add_exception_handler(error, explain)
+    app.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))
+    for pages in (front, review, curating, things, tools, signing_in):
+        app.include_router(pages.router, include_in_schema=False)
+    app.include_router(api.router)
+    app.include_router(publishing.router)  # last, since it takes any path
     return app

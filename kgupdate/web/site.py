@@ -1,30 +1,56 @@
 """What a route gets from the app: the graph, and who is asking."""
 
-from http import HTTPStatus
-from typing import Annotated
+import re
+import threading
+from collections.abc import Callable
+from functools import cached_property
+from typing import Annotated, Concatenate, ParamSpec, TypeVar
+from urllib.parse import quote, urlencode
 
 from fastapi import Depends, Request
-from starlette.exceptions import HTTPException
 
+from kgupdate.extract.extractor import Extractor
+from kgupdate.graph.browsing.library import Library
+from kgupdate.graph.browsing.reader import Reader
 from kgupdate.graph.minting import Minter
 from kgupdate.graph.views import memory_of
 from kgupdate.knowledge_graph import KnowledgeGraph
-from kgupdate.web.access import Access, Visitor, from_another_site, unauthorized
+from kgupdate.web.access import Access, Visitor, unauthorized
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+_PLAIN_PATH = re.compile(r"(?!api/|static/)[a-z]+/[^/?#%]+")
 
 
 class Site:
     """One for each app, shared by all its threads."""
 
-    def __init__(self, graph: KnowledgeGraph, access: Access) -> None:
-        self.graph, self.access = graph, access
+    def __init__(self, graph: KnowledgeGraph, access: Access, extractor: Extractor | None) -> None:
+        self.graph, self.access, self._extractor = graph, access, extractor
+        self.library = Library(graph.store)
+        self.deciding = threading.Lock()
+        """Reviewers take turns. The store's revision would keep them apart too, but by making them start over."""
+        self.extracting = threading.Lock()
+        """One text at a time, so that pages get their share of the processor."""
+
+    @cached_property
+    def extractor(self) -> Extractor:
+        return self._extractor or Extractor()
 
     @property
     def minter(self) -> Minter:
         return memory_of(self.graph.store).minter
 
     def href(self, iri: str) -> str:
-        """The path at which this server shows a minted IRI."""
-        return "/" + iri.removeprefix(self.minter.base)
+        return path_of(iri, self.minter.base)
+
+
+def path_of(iri: str, base: str) -> str:
+    """Where this server shows a minted IRI, or an entity of the user's."""
+    if iri.startswith(base) and _PLAIN_PATH.fullmatch(iri, len(base)):
+        return f"/{quote(iri.removeprefix(base))}"
+    return f"/entity?{urlencode({'iri': iri})}"
 
 
 def site_of(request: Request) -> Site:
@@ -37,14 +63,17 @@ def visitor_of(request: Request) -> Visitor:
     return visitor
 
 
-def _maintainer(request: Request) -> Visitor:
-    if visitor_of(request).maintainer:
-        return visitor_of(request)
-    if from_another_site(request):
-        raise HTTPException(HTTPStatus.FORBIDDEN, "this request came from another site, and was refused")
-    raise unauthorized("this is for maintainers: sign in, or send the password as a bearer token")
+def read(request: Request, look: Callable[Concatenate[Reader, P], T], /, *given: P.args, **named: P.kwargs) -> T:
+    """Look at as much of the graph as this visitor may see."""
+    return site_of(request).library.read(not visitor_of(request).maintainer, look, *given, **named)
+
+
+def maintainer_of(request: Request) -> Visitor:
+    if not visitor_of(request).maintainer:
+        raise unauthorized("this is for maintainers: sign in, or send the password as a bearer token")
+    return visitor_of(request)
 
 
 TheSite = Annotated[Site, Depends(site_of)]
 Anyone = Annotated[Visitor, Depends(visitor_of)]
-Maintainer = Annotated[Visitor, Depends(_maintainer)]
+Maintainer = Annotated[Visitor, Depends(maintainer_of)]

@@ -1,0 +1,93 @@
+"""Why a fact is there, and why it was judged new."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from rapidfuzz import fuzz
+
+from kgupdate.errors import NotFoundError
+from kgupdate.graph import lookup
+from kgupdate.graph.browsing.quoting import Quote
+from kgupdate.graph.browsing.reader import Card, Reader, card_of
+from kgupdate.graph.lookup import Record
+from kgupdate.graph.model import Period
+from kgupdate.graph.views import DecisionView, decisions_about, periods_of
+from kgupdate.graph.vocabulary import KG, PROV, RDF, as_iri
+from kgupdate.novelty.claims import compare_claims, qualifiers_differ
+from kgupdate.novelty.features import Wording
+from kgupdate.novelty.likeness import likeness
+from kgupdate.novelty.values import Match
+
+Difference = Literal["first", "value", "qualifier", "conflict", "unsure", "theirs", "alike"]
+
+_MENTIONS = 20
+_OTHER_FACTS = 20
+
+
+@dataclass(frozen=True, slots=True)
+class Story:
+    card: Card
+    recorded: str
+    sources: int
+    """The independent ones that count towards its confidence."""
+    periods: list[Period]
+    evidence: list[Quote]
+    more_evidence: bool
+    decisions: list[DecisionView]
+    nearest: Card | None
+    """Of the facts that were known before it."""
+    difference: Difference
+
+
+def story(reader: Reader, fact: str) -> Story:
+    store = reader.memory.store
+    iri, record = _find(reader, fact)
+    card, some = card_of(iri, record), reader.some_pointing_at(KG.supports, iri, _MENTIONS + 1)
+    mentions = dict.fromkeys([*record.all(KG.keyMention), *some[:_MENTIONS]])
+    evidence = sorted(reader.quotes(mentions, {iri: record}).values(), key=lambda quote: quote.arrival)
+    resembled = lookup.all_values(reader.records(mentions).values(), KG.resembles)
+    nearest, difference = _nearest(reader, card, resembled)
+    return Story(
+        card=card,
+        recorded=record[PROV.generatedAtTime],
+        sources=len(record.all(PROV.wasDerivedFrom)),
+        periods=periods_of(store, record),
+        evidence=evidence,
+        more_evidence=not mentions.keys() >= set(some),
+        decisions=[] if reader.public else decisions_about(store, iri),
+        nearest=nearest and reader.with_evidence([nearest]).get(nearest, nearest),
+        difference=difference,
+    )
+
+
+def _find(reader: Reader, fact: str) -> tuple[str, Record]:
+    iri = reader.memory.minter.expand("fact", fact)
+    record = reader.records(filter(as_iri, [iri])).get(iri, Record())
+    if record.term(KG.mergedInto):
+        return _find(reader, record[KG.mergedInto])
+    if not record.term(KG.status):
+        raise NotFoundError(f"the store has no fact {fact!r}")
+    return iri, record
+
+
+def _nearest(reader: Reader, card: Card, resembled: list[str]) -> tuple[Card | None, Difference]:
+    claim = card.claim
+    for iri, record in reader.facts(resembled).items():
+        return card_of(iri, record), "unsure"
+
+    def nearness(other: Card) -> tuple[bool, float, float]:
+        same = compare_claims(claim._replace(qualifier=None), other.claim) is not Match.DIFFERENT
+        chance = likeness(Wording(claim), [Wording(other.claim)]) if other.claim.relation == claim.relation else 0
+        return same, chance, fuzz.token_set_ratio(claim.value.text, other.claim.value.text)
+
+    rivals = [rival for rival in reader.rivals(card) if rival.arrival < card.arrival]
+    if not rivals:
+        others = reader.facts(reader.some_pointing_at(RDF.subject, claim.subject.iri or "", _OTHER_FACTS))
+        earlier = (card_of(iri, record) for iri, record in others.items() if int(record[KG.arrival]) < card.arrival)
+        return max(earlier, key=nearness, default=None), "first"
+    nearest = max(rivals, key=nearness)
+    if compare_claims(claim, nearest.claim) is not Match.DIFFERENT:
+        return nearest, "alike" if nearest.fact.iri else "theirs"
+    if nearness(nearest)[0] and qualifiers_differ(claim.qualifier, nearest.claim.qualifier):
+        return nearest, "qualifier"
+    return nearest, "conflict" if claim.relation.functional else "value"

@@ -1,0 +1,74 @@
+"""A store with its catalogue, for many readers at once."""
+
+import logging
+import threading
+from collections.abc import Callable
+from pathlib import Path
+from typing import Concatenate, ParamSpec, TypeVar
+
+from kgupdate.errors import StoreError
+from kgupdate.graph.browsing.catalogue import Catalogue
+from kgupdate.graph.browsing.reader import Reader
+from kgupdate.graph.browsing.upkeep import Upkeep
+from kgupdate.graph.views import memory_of
+from kgupdate.stores.base import Store
+from kgupdate.stores.embedded import EmbeddedStore
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+_ATTEMPTS = 5
+_SECONDS_TO_WAIT = 3
+"""For a new catalogue. A small store is then complete, and of a large one the latest facts are there."""
+
+logger = logging.getLogger(__name__)
+
+
+class Library:
+    """An embedded store's catalogue is kept in its folder. That of a server's is built for each process."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        kept = isinstance(store, EmbeddedStore)
+        self._catalogue = Catalogue(Path(store.location).resolve() / "catalogue.sqlite" if kept else None)
+        self._upkeep = Upkeep(store, self._catalogue)
+        self._closing, self._starting = threading.Event(), threading.Lock()
+        self._filer: threading.Thread | None = None
+
+    @property
+    def progress(self) -> float:
+        return self._upkeep.progress
+
+    def read(self, public: bool, look: Callable[Concatenate[Reader, P], T], /, *given: P.args, **named: P.kwargs) -> T:
+        """Reads that straddle a commit need not fit together, and are then made again."""
+        attempts = _ATTEMPTS
+        while True:
+            memory, attempts = memory_of(self._store), attempts - 1
+            try:
+                self._upkeep.catch_up(memory.head)
+                self._file_backlog()
+                return look(Reader(memory, self._catalogue, public), *given, **named)
+            except (KeyError, StoreError):
+                if not attempts or memory_of(self._store).head == memory.head:
+                    raise
+
+    def close(self) -> None:
+        self._closing.set()
+        if self._filer:
+            self._filer.join()
+        self._catalogue.close()
+
+    def _file_backlog(self) -> None:
+        with self._starting:
+            if self.progress == 1 or (self._filer and self._filer.is_alive()):
+                return
+            self._filer = threading.Thread(target=self._file_until_done, name="catalogue", daemon=True)
+            self._filer.start()
+            self._filer.join(_SECONDS_TO_WAIT)
+
+    def _file_until_done(self) -> None:
+        try:
+            while not self._closing.is_set() and self._upkeep.step():
+                pass
+        except StoreError as error:
+            logger.warning("the catalogue waits for the next page: %s", error)

@@ -1,0 +1,98 @@
+"""What is new, what matches a search, and how many facts there are over time."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
+from typing import NamedTuple
+
+from kgupdate.graph.browsing.catalogue import SAMPLE
+from kgupdate.graph.browsing.filters import Filters, day_after, words_of
+from kgupdate.graph.browsing.reader import Card, Reader
+from kgupdate.graph.users_data import spellings
+from kgupdate.novelty.values import Value
+
+_MAX_BARS = 100
+_MAX_ENTITIES = 8
+
+
+class Bar(NamedTuple):
+    period: str
+    """A year, month or day."""
+    accepted: int
+    proposed: int
+    rejected: int
+
+    @property
+    def total(self) -> int:
+        return self.accepted + self.proposed + self.rejected
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    cards: list[Card]
+    older: int | None
+    """What `before` takes for the next page."""
+
+
+@dataclass(frozen=True, slots=True)
+class Overview:
+    bars: list[Bar]
+    matches: int
+    more: bool
+    """There are more matches than were counted."""
+    relations: Counter[str]
+
+
+def latest(reader: Reader, filters: Filters, limit: int, before: int | None = None) -> Page:
+    entries = reader.catalogue.latest(_allowed(reader, filters), limit + 1, before)
+    cards = reader.cards({entry.iri: entry.mention for entry in entries[:limit]})
+    return Page(cards, entries[limit - 1].position if len(entries) > limit else None)
+
+
+def overview(reader: Reader, filters: Filters) -> Overview:
+    catalogue, filters = reader.catalogue, _allowed(reader, filters)
+    if filters.is_counted:
+        span = catalogue.span(filters)
+        periods = _periods(*span) if span else []
+        counts = catalogue.counts(filters, len(periods[0]), span) if span else Counter()
+    else:
+        by_day, counts = catalogue.sample(filters), Counter()
+        periods = _periods(min(by_day)[0], max(by_day)[0]) if by_day else []
+        for (day, status), facts in by_day.items():
+            counts[day[: len(periods[0])], status] += facts
+    bars = [Bar(period, *(counts[period, status] for status in Bar._fields[1:])) for period in periods]
+    more = not filters.is_counted and counts.total() == SAMPLE
+    relations = catalogue.totals("relation", "accepted" if reader.public else None)
+    return Overview(bars[-_MAX_BARS:], counts.total(), more, relations)
+
+
+def entities_named(reader: Reader, words: str, cards: list[Card]) -> list[Value]:
+    """Those that these facts are about, and those of the user's own data."""
+    wanted = words_of(words)
+
+    def is_named(end: Value) -> bool:
+        own = words_of(end.text)
+        return all(any(word.startswith(start) for word in own) for start in wanted)
+
+    ends = (end for card in cards for end in (card.claim.subject, card.claim.value, card.claim.qualifier) if end)
+    named = [end for end, _ in Counter(end for end in ends if end.iri and is_named(end)).most_common()]
+    if not reader.public:
+        named += (Value(*found) for found in reader.memory.users.labelled(spellings(words, None)))
+    return list({end.iri: end for end in named}.values())[:_MAX_ENTITIES] if wanted else []
+
+
+def _allowed(reader: Reader, filters: Filters) -> Filters:
+    return replace(filters, status="accepted") if reader.public else filters
+
+
+def _periods(first: str, last: str) -> list[str]:
+    """Days if those are few enough, or else months, or else years."""
+
+    def of_length(length: int) -> Iterator[str]:
+        yield (period := first[:length])
+        while period != last[:length]:
+            yield (period := day_after(period)[:length])
+
+    finer = (list(islice(of_length(length), _MAX_BARS + 1)) for length in (10, 7))
+    return next((periods for periods in finer if len(periods) <= _MAX_BARS), None) or list(of_length(4))

@@ -1,0 +1,49 @@
+"""Say what went wrong: in a page to a browser, and in JSON to a program."""
+
+import logging
+from http import HTTPStatus
+from urllib.parse import urlencode
+
+from fastapi import Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from starlette.exceptions import HTTPException
+
+from kgupdate.errors import InputError, NotFoundError, QueryError
+from kgupdate.web.rendering import render_bare
+from kgupdate.web.site import visitor_of
+
+logger = logging.getLogger(__name__)
+
+
+def explain(request: Request, error: Exception) -> Response:
+    status, message = _status_and_message(request, error)
+    headers = error.headers if isinstance(error, HTTPException) else None
+    if "text/html" not in request.headers.get("accept", ""):
+        return JSONResponse({"detail": message}, status, headers)
+    if status == HTTPStatus.UNAUTHORIZED:
+        back = request.query_params.get("back", "/") if request.method != "GET" else request.scope["path"]
+        action = f"/login?{urlencode({'back': back})}"
+        failed = message if request.scope["path"] == "/login" else None
+        page = render_bare(request, "login.html", status=status, action=action, failed=failed)
+    else:
+        page = render_bare(request, "error.html", status=status, heading=HTTPStatus(status).phrase, message=message)
+    page.headers.update(headers or {})
+    return page
+
+
+def _status_and_message(request: Request, error: Exception) -> tuple[int, str]:
+    if isinstance(error, HTTPException):
+        return error.status_code, error.detail
+    if isinstance(error, RequestValidationError):
+        faults = (
+            f"{'.'.join(map(str, fault['loc'][1:])) or 'the body'}: {fault['msg']}" for fault in error.errors()[:5]
+        )
+        return HTTPStatus(422), "; ".join(faults)
+    if isinstance(error, NotFoundError):
+        return HTTPStatus.NOT_FOUND, str(error)
+    if isinstance(error, InputError | QueryError):
+        return HTTPStatus.BAD_REQUEST, str(error)
+    logger.warning("%s: %s", request.scope["path"], error)
+    # The message may hold the store's path or address.
+    return HTTPStatus.SERVICE_UNAVAILABLE, str(error) if visitor_of(request).maintainer else "the store is unavailable"

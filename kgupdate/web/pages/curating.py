@@ -1,0 +1,56 @@
+"""Say who is who: merge, split and link."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Form, Query, Request, Response
+
+from kgupdate.errors import InputError
+from kgupdate.graph.browsing import entities
+from kgupdate.web.rendering import redirect, render
+from kgupdate.web.site import Maintainer, TheSite, maintainer_of, read
+
+router = APIRouter(prefix="/entity", dependencies=[Depends(maintainer_of)])
+
+Text = Annotated[str, Form()]
+Documents = Annotated[list[str] | None, Form(alias="document")]
+
+
+@router.get("/merge")
+def choose_twin(request: Request, iri: str, q: Annotated[str, Query(max_length=500)] = "") -> Response:
+    entity = read(request, entities.identify, iri)
+    words = q.strip() or entities.telling_word(entity)
+    return render(
+        request, "merge.html", entity=entity, words=words, found=read(request, entities.namesakes, entity, words)
+    )
+
+
+@router.post("/merge")
+def merge(site: TheSite, visitor: Maintainer, duplicate: Text, into: Text) -> Response:
+    with site.deciding:
+        [made] = site.graph.entity_link(duplicate, into, reviewer=visitor.name).decisions
+    return redirect(site.href(made.about or ""), done=[made])
+
+
+@router.get("/split")
+def choose_documents(request: Request, iri: str) -> Response:
+    entity = read(request, entities.identify, iri)
+    appearances, more = read(request, entities.appearances, entity)
+    return render(request, "split.html", entity=entity, appearances=appearances, more=more)
+
+
+@router.post("/split")
+def split(site: TheSite, visitor: Maintainer, entity: Text, documents: Documents = None) -> Response:
+    if not documents:
+        raise InputError("select at least one document first")
+    with site.deciding:
+        summary = site.graph.entity_split(entity, documents=documents, reviewer=visitor.name)
+    return redirect(site.href(entity), done=summary.decisions)
+
+
+@router.post("/link")
+def link(
+    site: TheSite, visitor: Maintainer, entity: Text, to: Text, documents: Documents = None, back: Text = "/review"
+) -> Response:
+    with site.deciding:
+        summary = site.graph.entity_link(entity, to, documents=documents or (), reviewer=visitor.name)
+    return redirect(back, done=summary.decisions)

@@ -1,0 +1,32 @@
+"""The parameters of a search, for pages and the API alike."""
+
+from typing import Annotated, Literal
+
+from fastapi import Depends, Query
+
+from kgupdate.dates import parse_date
+from kgupdate.graph.browsing.filters import Filters
+
+_DATE = "A year, month or day. It goes by the date of the source."
+
+
+def _filters(
+    q: Annotated[str, Query(max_length=500, description="Words in the subject, relation, value or qualifier.")] = "",
+    status: Annotated[
+        Literal["", "accepted", "proposed", "rejected"], Query(description="Default: not rejected.")
+    ] = "",
+    news: Annotated[Literal["", "new", "refines", "ends", "conflicts"], Query(description="The latest verdict.")] = "",
+    relation: Annotated[str, Query(description="Its local name.")] = "",
+    entity: Annotated[str, Query(description="An IRI.")] = "",
+    site: Annotated[str, Query(description="The source's host name, without www.")] = "",
+    since: Annotated[str, Query(description=_DATE)] = "",
+    until: Annotated[str, Query(description=_DATE)] = "",
+) -> Filters:
+    """A form sends its empty fields too."""
+    first, last = (parse_date(day) if day.strip() else None for day in (since, until))
+    facets = {"status": status, "news": news, "relation": relation, "entity": entity, "site": site.lower()}
+    return Filters(q.strip(), since=first, until=last, **{name: value or None for name, value in facets.items()})
+
+
+Search = Annotated[Filters, Depends(_filters)]
+Position = Annotated[int | None, Query(ge=0, lt=2**63, description="Where the page before this one ended.")]
