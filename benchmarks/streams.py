@@ -14,6 +14,8 @@ from collections.abc import Callable, Iterable
 from itertools import cycle, islice
 from pathlib import Path
 
+from distributed import LocalCluster
+
 from kgupdate import Document, Extractor, KnowledgeGraph, read_documents
 from kgupdate.sources.documents import SourceReader
 
@@ -76,6 +78,11 @@ def _crawling(pages: list[bytes], scratch: Path) -> None:
     print(f"pages of {sum(map(len, pages)) / len(pages) / 1_000:.0f} kB and {words:.0f} words")
     print(f"split from a WARC: {_PAGES / _seconds(lambda: list(SourceReader().read(crawl))):,.0f} a second")
     print(f"stripped: {_PAGES / _seconds(lambda: list(read_documents(crawl))):,.0f} a second")
+    with LocalCluster(n_workers=1, dashboard_address=None) as cluster, KnowledgeGraph(scratch / "c") as graph:
+        extractor, start = Extractor(track=_NAMES), time.process_time()
+        graph.run(crawl, extractor=extractor, scheduler=cluster.scheduler_address)
+        each = (time.process_time() - start) / _PAGES
+    print(f"on a cluster, the command and the scheduler together spend {1_000 * each:.1f} ms on a page")
 
 
 def main(articles: str, pages: str) -> None:

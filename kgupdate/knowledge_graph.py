@@ -197,9 +197,9 @@ class KnowledgeGraph:
         asked += read_rulings(rulings)
         return self._curate(lambda batch: deciding.rule(batch, asked, reviewer))
 
-    def undo(self, decision: int | str) -> Summary:
-        """Take back a decision, given by its number, or by the id of its fact."""
-        return self._curate(lambda batch: [undoing.undo(batch, str(decision))])
+    def undo(self, *decisions: int | str) -> Summary:
+        """Take back decisions, all or none. Each is given by its number, or by the id of its fact."""
+        return self._curate(lambda batch: undoing.undo_all(batch, map(str, decisions)))
 
     def entity_merge(self, duplicate: str, into: str, *, reviewer: str | None = None) -> Summary:
         """Make two entities one. Each is given by name, id or IRI."""
