@@ -2,13 +2,14 @@
 
 import json
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
 from kgupdate.entities.text import fold, singular
 from kgupdate.errors import ModelError
 from kgupdate.extract.manifest import logit
+from kgupdate.extract.words import Span, Words
 from kgupdate.ontology import relation_named
 from kgupdate.records import Mention, digest
 
@@ -34,33 +35,45 @@ def read_lessons(folder: Path) -> dict[str, Weights]:
 
 
 def features(mention: Mention) -> list[str]:
-    """From what a store keeps of a mention. They are hashed, so that a model folder names nobody."""
+    """From what a store keeps of a mention. They are hashed, so that a model folder shows no text."""
     relation = relation_named(mention.relation)
-    name = min(relation.name, relation.inverse or relation.name)  # both directions of a fact get the same features
-    sentence = fold(mention.sentence or "")
-    subject = _places(sentence, mention.subject.names)
-    value = _places(sentence, mention.object.names if mention.object else [mention.value])
-    found = ["any", name]
-    if not mention.object:
-        words = fold(mention.value)
-        found += [f"{name} value {singular(word)}" for word in words] + [f"{name} length {min(len(words), _NEAR)}"]
-    pairs = [sorted([one, other]) for one in subject for other in value if one != other]
-    if pairs:
-        (start, gap), (resumes, end) = min(pairs, key=lambda pair: pair[1][0] - pair[0][1])
-        between = sentence[gap:resumes]
-        distance = f"distance {len(between).bit_length()}"
-        found += [distance, f"{name} {distance}"]
-        found += [f"{name} between {word}" for word in (between if len(between) <= _NEAR else ())]
-        found += [f"{name} before {word}" for word in sentence[max(start - 1, 0) : start]]
-        found += [f"{name} after {word}" for word in sentence[end : end + 1]]
-    else:
-        found += ["apart", f"{name} apart"]
+    ends = [mention.subject.names, mention.object.names if mention.object else (mention.value,)]
+    name = min(relation.name, relation.inverse or relation.name)  # both directions of a fact are learnt as one
+    words = Words.from_text(mention.sentence or "").forms
+    subject, value = (_places(words, names) for names in (ends if name == relation.name else ends[::-1]))
+    general = ["any", *_wording(words, subject, value)]
+    own = [] if mention.object else [f"value {singular(word)}" for word in fold(mention.value)]
+    found = [*general, *(f"{name} {feature}" for feature in (*general, *own))]
     return sorted({digest(feature)[:_CODE_LENGTH] for feature in found})
 
 
-def _places(sentence: tuple[str, ...], names: Iterable[str]) -> list[tuple[int, int]]:
-    spans = ((at, at + len(name), name) for name in map(fold, names) for at in range(len(sentence)))
-    return [(start, end) for start, end, name in spans if sentence[start:end] == name]
+def _wording(words: list[str], subject: list[Span], value: list[Span]) -> Iterator[str]:
+    pairs = [(one, other) for one in subject for other in value if one != other]
+    if pairs:
+        nearest = min(pairs, key=lambda pair: max(pair).start - min(pair).end)
+        between = words[min(nearest).end : max(nearest).start]
+        yield f"distance {len(between).bit_length()}"
+        yield from (f"between {_shape(word)}" for word in (between if len(between) <= _NEAR else ()))
+        subject, value = [nearest[0]], [nearest[1]]
+    else:
+        yield "apart"
+    for role, places in ("subject", subject), ("value", value):
+        for start, end in places[:1]:
+            yield f"{role} length {min(end - start, _NEAR)}"
+            yield from (f"before {role} {_shape(word)}" for word in words[max(start - 1, 0) : start])
+            yield from (f"after {role} {_shape(word)}" for word in words[end : end + 1])
+
+
+def _shape(word: str) -> str:
+    return "Name" if word.istitle() or word.isupper() else word
+
+
+def _places(words: list[str], names: Iterable[str]) -> list[Span]:
+    """Of the longest name that is there. A store doesn't keep their order."""
+    for wanted in sorted((Words.from_text(name).forms for name in names), key=lambda name: (-len(name), name)):
+        if places := [Span(at, at + len(wanted)) for at in range(len(words)) if words[at : at + len(wanted)] == wanted]:
+            return places
+    return []
 
 
 def shift(weights: Weights, found: list[str]) -> float:

@@ -26,11 +26,11 @@ def export(network: Network, gate: Gate, tokenizer: Path, base: str, relations: 
     window = Vocabulary(tokenizer).encode(forms)
 
     gate_inputs = batch_of_one(GateInput.from_encoder_input(window))
-    _write(gate, gate_inputs, {name: {1: "words"} for name in gate_inputs}, ["logits"], folder / GATE, ["Gather"])
+    write_graph(gate, gate_inputs, {name: {1: "words"} for name in gate_inputs}, ["logits"], folder / GATE, ["Gather"])
 
     encoder_inputs = batch_of_one(window)
     axes = {name: {1: "words" if name.endswith("piece") else "pieces"} for name in encoder_inputs}
-    _write(network.encoder, encoder_inputs, axes, ["vectors", "tags"], folder / ENCODER, ["MatMul", "Gather"])
+    write_graph(network.encoder, encoder_inputs, axes, ["vectors", "tags"], folder / ENCODER, ["MatMul", "Gather"])
 
     export_head(network.head, folder / HEAD)
 
@@ -43,10 +43,10 @@ def export_head(head: Head, path: Path) -> None:
     cues = head_input(subjects, subjects, np.zeros(words, dtype=np.int64))
     inputs = {"words": np.zeros((words, head.project.in_features), dtype=np.float32), **cues._asdict()}
     axes = {name: {0: "words"} if name == "words" else {0: "subjects", 1: "words"} for name in inputs}
-    _write(head, inputs, axes, ["logits"], path, ["MatMul"])
+    write_graph(head, inputs, axes, ["logits"], path, ["MatMul"])
 
 
-def _write(
+def write_graph(
     module: torch.nn.Module,
     inputs: dict[str, np.ndarray],
     axes: dict[str, dict[int, str]],
