@@ -13,7 +13,7 @@ _YEARS_BACK = {"今年": 0, "本年": 0, "昨年": 1, "去年": 1, "一昨年": 
 _RELATIVE = {"今日": "today", "本日": "today", "昨日": "yesterday", "今月": "this month", "先月": "last month"}
 _NUMBER = "[0-9\u3007一二三四五六七八九十百千]"
 _YEAR = (
-    rf"(?:(?P<era>{'|'.join(_ERAS)}) ?(?P<of_era>元|{_NUMBER}{{1,4}})|(?:西暦)?(?P<year>{_NUMBER}{{3,7}}))"
+    rf"(?:(?P<era>{'|'.join(_ERAS)}) ?(?P<of_era>元|{_NUMBER}{{1,4}})|(?:西暦)?(?P<year>{_NUMBER}{{1,7}}))"
     r" ?(?:\([^()]{1,8}\))?年(?:\([^()]{1,8}年\))?"
     rf"|(?P<back>{'|'.join(_YEARS_BACK)})"
 )

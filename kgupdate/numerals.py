@@ -20,7 +20,8 @@ _IN_WORDS = rf"(?:(?:{'|'.join(_TENS)})(?:[- ](?:{'|'.join(_SMALL_WORDS[1:10])})
 _SCALE = rf"[{''.join(_KANJI_SCALES)}]|(?i:{'|'.join(scale for scale in _SCALES if scale.isascii())})s?\b"
 _TOKEN = re.compile(rf"(?P<digits>{_DIGITS})|(?P<words>{_IN_WORDS})|(?P<scale>{_SCALE})")
 
-NUMERAL = rf"(?>(?:{_DIGITS}|{_IN_WORDS}|[十百千])(?:[- ]?(?:{_SCALE})(?:(?: and)? ?(?:{_DIGITS}|{_IN_WORDS}))?)*)"
+_COUNT = f"(?:{_DIGITS}|{_IN_WORDS})"
+NUMERAL = rf"(?>(?:{_COUNT}|(?=[十百千]))(?:[- ]?(?:{_SCALE})(?:(?: and)? ?{_COUNT})?)*)"
 """A pattern for what `read_numeral` takes. Number words must be in lower case, since "Seven" is a film."""
 
 

@@ -5,10 +5,10 @@ from calendar import month_abbr, month_name
 
 from kgupdate.dates import resolve
 from kgupdate.entities import japanese
-from kgupdate.entities.countries import country_around, country_named
+from kgupdate.entities.countries import country_named
 from kgupdate.japanese_dates import resolve_japanese
 from kgupdate.meanings import Meaning, in_singular
-from kgupdate.novelty.places import is_city
+from kgupdate.novelty.places import is_in_gazetteer
 from kgupdate.quantities import read_quantity
 from kgupdate.records import THING, VALUE_TYPES
 
@@ -19,7 +19,9 @@ _ENGLISH_DATE = re.compile(
     rf"(?=.*\d)(?:{_DAY} (?:of )?)?(?:{_MONTH})\.?(?: {_DAY})?(?:,? {_YEAR})?"
     rf"|{_YEAR}-\d\d-\d\d|(?:early|mid|late)[- ]{_YEAR}"
 )
-_TERRITORY = re.compile(r"(?:Republic|Kingdom|State|Province) of | (?:Republic|Province|County|Region|Islands)$")
+_TERRITORY = re.compile(
+    r"(?:Republic|Kingdom|State|Province) of | (?:Republic|Province|County|Region|Islands)$|^\w+(?:[ie]an|ese)$"
+)
 _COUNTED = re.compile(r"\d+[^\W\d]{0,2}$|数[十百千万人名社]")
 
 
@@ -32,7 +34,7 @@ def object_type(name: str, recognised: str | None, meaning: Meaning) -> str:
 
 def may_be_place(name: str) -> bool:
     """Too weak a sign to give it that type: Toyota and Kennedy are towns too."""
-    return bool(japanese.looks_like_place(name) or country_around(name) or is_city(name) or _TERRITORY.search(name))
+    return japanese.looks_like_place(name) or is_in_gazetteer(name) or _TERRITORY.search(name) is not None
 
 
 def is_name(value: str) -> bool:

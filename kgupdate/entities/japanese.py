@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from functools import cache
 
 from kgupdate.resources import table
@@ -9,6 +10,8 @@ from kgupdate.resources import table
 _KANJI = "\u3005\u3006\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
 _KANJI_LETTER = re.compile(f"[{_KANJI}]")
 _JAPANESE_LETTER = re.compile(f"[\u3041-\u30fa\uff66-\uff9d{_KANJI}]")
+_IN_KATAKANA = re.compile("[\u30a1-\u30faー]+(?:[・=][\u30a1-\u30faーA-Z]+)+")
+_LONGEST_NAME = 7
 _READING = re.compile(r"\([\u3041-\u3096ー・ ]+\)")
 _COURTESY = re.compile("(?<=..)(?:氏|さん|様|容疑者|被告)$")
 _COMPANY = r"株式会社|有限会社|合同会社|\([株有]\)|(?:一般|公益)?[社財]団法人|独立行政法人"
@@ -55,6 +58,15 @@ def person_words(words: tuple[str, ...]) -> tuple[str, ...]:
     name = "".join(words)
     surname = name[:3] if name[:3] in _LONG_SURNAMES else name[:2]
     return (name,) if name == surname else (name, surname)
+
+
+def possible_names(text: str) -> Iterator[str]:
+    """Every stretch that could be a person's full name. No space marks where one begins or ends."""
+    plain = unicodedata.normalize("NFKC", text) if is_japanese(text) else ""
+    yield from _IN_KATAKANA.findall(plain)
+    for letter in _KANJI_LETTER.finditer(plain):
+        run = plain[letter.start() : letter.start() + _LONGEST_NAME]
+        yield from (run[:end] for end in range(3, len(run) + 1) if run[:end].replace(" ", "").isalpha())
 
 
 @cache

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import replace
 from functools import lru_cache
 
-from kgupdate.entities import names
+from kgupdate.entities import japanese, names
 from kgupdate.entities.text import fold
 from kgupdate.graph.memory import Memory
 from kgupdate.records import Entity, Mention, Reading, digest
@@ -27,7 +27,8 @@ def names_barred(text: str | None, barred: Collection[str]) -> bool:
     """Whether a text or URL holds such a full name, with or without middle names."""
     words = fold(text or "")
     pairs = (f"{first} {last}" for i, first in enumerate(words) for last in words[i + 1 : i + _LONGEST_NAME])
-    return any(_hash(pair) in barred for pair in pairs)
+    in_japanese = (names.key(name, "person") for name in japanese.possible_names(text or ""))
+    return any(_hash(key) in barred for keys in (pairs, in_japanese) for key in keys)
 
 
 def holds_barred_word(text: str | None, barred: Collection[str], but: Collection[str] = ()) -> bool:
@@ -38,7 +39,9 @@ def holds_barred_word(text: str | None, barred: Collection[str], but: Collection
 
 def holds_any_name(text: str | None, person_names: Iterable[str]) -> bool:
     """In a document that is known to speak of someone, their surname is enough."""
-    return not {names.surname(name) for name in person_names}.isdisjoint(fold(text or ""))
+    words = fold(text or "")
+    surnames = {names.surname(name) for name in person_names}
+    return any(name in word if japanese.is_japanese(name) else name == word for name in surnames for word in words)
 
 
 def without_erased(reading: Reading, memory: Memory) -> Reading:

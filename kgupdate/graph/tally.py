@@ -24,8 +24,15 @@ _COPY_OVERLAP = 0.7
 _GRACE_DAYS = 3
 """Reports just after an ending often still use the old title."""
 
-_BACK_THEN = re.compile(r"\b(?:then[- ]|at the time|the late |former|had \w+ed\b)", re.IGNORECASE)
-_RETURNING = re.compile(r"\b(?:return|again|back|re-?(?:join|elect|appoint|instat|hir))", re.IGNORECASE)
+_BACK_THEN = re.compile(r"\b(?:then[- ]|at the time|the late |former|had \w+ed\b|served |tenure)", re.IGNORECASE)
+_PLAINLY_OVER = re.compile(r"\b(?:former|ex-|then-|from \d{4} (?:to|until))", re.IGNORECASE)
+_OPENS_THE_STORY = re.compile(
+    r"(?!(?:Under|As|With|And|Was|Did|Like|Unlike|She|He)\b)(?:[A-Z][\w.'\u2019-]*,? ){0,5}(?:the |of )?"
+)
+_SPEAKS = re.compile(r"(?: (?:of|[A-Z][\w.'\u2019-]*))*,? (?:said|says|told|announced|has|is|will)\b")
+_RETURNING = re.compile(
+    r"\b(?:return|again\b|back (?:as|to|at|in)\b|sworn in|re-?(?:join|elect|appoint|instat|hir))", re.IGNORECASE
+)
 
 _Position = tuple[str, int, int]
 
@@ -162,7 +169,7 @@ class Tally:
                 credible = item.confidence >= _ENDING_BAR and not item.doubt
                 counts = not over and (credible or _weight(item) >= _weight(self.leading[0])) and not overruled(item)
             else:
-                counts = not turns or (over and _shows_return(item) and _comes_well_after(item, turns[-1]))
+                counts = not turns or (over and _reopens(item, turns[-1]))
             if counts:
                 turns.append(item)
         return turns
@@ -232,6 +239,16 @@ def _shows_return(item: Evidence) -> bool:
     years = re.findall(r"\b(?:1[89]|20)\d\d\b", quote) if item.document_date else []
     looks_back = bool(years and max(years) < (item.document_date or "")[:4]) or _BACK_THEN.search(quote)
     return _is_strong(item) and (not looks_back or _RETURNING.search(quote) is not None)
+
+
+def _reopens(item: Evidence, ending: Evidence) -> bool:
+    """Those who are known as former keep their titles in passing, so it takes news of what they now do."""
+    if not (_shows_return(item) and _comes_well_after(item, ending)):
+        return False
+    if not (item.quote and _PLAINLY_OVER.search(ending.quote or "")) or _RETURNING.search(item.quote):
+        return True
+    before, _, after = item.quote.partition(item.written)
+    return bool(_OPENS_THE_STORY.fullmatch(before) or _SPEAKS.match(after))
 
 
 def _comes_well_after(item: Evidence, ending: Evidence) -> bool:

@@ -32,6 +32,8 @@ _NO_NAMES = FILLERS | {"former", "he", "she", "his", "her"}
 _REACH = 100
 _STEM = 5
 _EPITHETS = frozenset("star icon legend personality".split())
+_RULERS = frozenset({"president", "prime-minister"})
+_NO_COUNTRY = frozenset("opposition army military staff majority minority rebel".split())
 _USUAL_DAYS_APART = 30
 
 
@@ -74,6 +76,8 @@ def of_phrases(new: Wording, known: Wording, similarity: Similarity) -> Features
     offices = is_office(new.claim.value.text) + is_office(known.claim.value.text)
     if offices == 2 and not (vague or kin or names.is_slip(a.head, b.head)):
         return None
+    if _leads_no_country(a, b) or _leads_no_country(b, a):
+        return None
     return {
         "similarity": similarity(a, b),
         "same head": a.head == b.head,
@@ -102,6 +106,11 @@ def of_phrases(new: Wording, known: Wording, similarity: Similarity) -> Features
         "cause": cause,
         "award": new.claim.relation.qualified_by_year,
     }
+
+
+def _leads_no_country(post: Phrase, office: Phrase) -> bool:
+    """A "leader" may be the prime minister, but the "opposition leader" is not, nor is the "army chief" president."""
+    return office.head in _RULERS and bool(post.words & _NO_COUNTRY - office.words)
 
 
 def of_bodies(new: Claim, known: Claim) -> Features | None:

@@ -38,8 +38,8 @@ def _compare_addresses(new: list[str], known: list[str]) -> Match:
     return by_containment(names_all(new, known), names_all(known, new))
 
 
-def is_city(name: str) -> bool:
-    return " ".join(fold(name)) in _cities()
+def is_in_gazetteer(name: str) -> bool:
+    return _plain(name) in _cities() or _plain(name) in _regions().values() or _is_country_or_region(name)
 
 
 def countries_of(place: str) -> frozenset[str]:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from kgupdate.entities.countries import country_named
 from kgupdate.entities.text import fold
 from kgupdate.novelty.open_values import REPORTED, open_value
-from kgupdate.novelty.phrases import is_company_post, is_office, names_jurisdiction, names_role
+from kgupdate.novelty.phrases import is_company_post, is_office, names_jurisdiction, names_role, read_phrase
 from kgupdate.novelty.times import stated_time
 from kgupdate.ontology import Relation, relation_named
 from kgupdate.records import Entity, Mention
@@ -20,8 +20,13 @@ _TITLE_THEN_EMPLOYER = re.compile(
 )
 _NOT_POSSESSIVE = r"(?![\w'\u2019])"
 """The head of "Acme's research unit" is not the head of Acme."""
+_DESCRIPTION_ENDS = (
+    r"(?=[,.;]|$| (?:in|on|at|after|and|last|this|today|yesterday|following|amid|when|for|to|from|of)\b)"
+)
 _NAME = r"[A-Z][\w&-]*(?: [A-Z][\w&-]*)*"
-_NO_BODY = frozenset("board republic company state nation country directors".split())
+_NO_BODY = frozenset("board republic company state nation country directors firm organization organisation".split())
+_OF_NO_EMPLOYER = frozenset({"prime-minister", "mayor"})
+"""A "Labour Prime Minister" does not hold the post at the party."""
 _LONGEST_NAME = 100
 _YEAR = r"((?:1[89]|20)\d\d)\b"
 
@@ -57,6 +62,8 @@ def find_qualifiers(mentions: Sequence[Mention]) -> list[Entity | str | None]:
 
 def _employer(title: Mention, employments: Sequence[Mention], *, sole_title: bool) -> Entity | str | None:
     """The employer that the title's own sentence ties it to: "Acme's new CEO", "CEO of Acme"."""
+    if read_phrase(title.value).head in _OF_NO_EMPLOYER:
+        return None
     before, after = _around(title)
     employers = {employment.object: employment for employment in employments if employment.object}
     for employer in employers:
@@ -65,7 +72,7 @@ def _employer(title: Mention, employments: Sequence[Mention], *, sole_title: boo
     # "Acme has named Jane Doe chief executive" leaves no doubt either.
     if sole_title and len(employers) == 1 and is_office(title.value) and not names_jurisdiction(title.value):
         [(employer, employment)] = employers.items()
-        plain = not re.search(r" (of|for|to) ", title.value + after[:4]) and not title.value.istitle()
+        plain = not re.search(r" (of|for|to|at) ", title.value + after[:4]) and not title.value.istitle()
         if plain and employment.ended == title.ended and any(name in before + after for name in employer.names):
             return employer
     # Even where its employer was missed, "CEO of Globex" is not the post at Acme.
@@ -74,7 +81,16 @@ def _employer(title: Mention, employments: Sequence[Mention], *, sole_title: boo
     )
     if named and (title.ended or is_company_post(title.value)) and not country_named(named[1]):
         return named[1] if fold(named[1])[-1] not in _NO_BODY else None
-    return None
+    return _body_left(after, employers) if title.ended and is_company_post(title.value) else None
+
+
+def _body_left(after: str, employers: dict[Entity, Mention]) -> Entity | str | None:
+    """Who "stepped down as chairman of the charity" has not left the only chair that we know of, at Acme."""
+    left = [employer for employer, employment in employers.items() if employment.ended]
+    described = re.match(rf" (?:of|at) (the (?:[a-z-]+ ){{0,2}}?[a-z]+){_DESCRIPTION_ENDS}", after)
+    if len(left) == len(employers) == 1 and (described or not re.match(" (?:of|at|for) ", after)):
+        return left[0]
+    return described[1] if described and fold(described[1])[-1] not in _NO_BODY else None
 
 
 def _ties_title_to(name: str, before: str, after: str) -> bool:

@@ -53,7 +53,7 @@ def _in_japanese(before: str, after: str, label: str) -> str | None:
     following = japanese_dates.DATE.match(after, 1)
     if following and (after[0] == "(" or re.match("現在|時点", after[following.end() :])):
         return following[0]
-    as_of = rf"{_JAPANESE_AS_OF}|の?(?:[^、。の]{{1,12}}の)?{re.escape(label)}"
+    as_of = rf"{_JAPANESE_AS_OF}|(?:の[^、。の]{{1,12}})?の?.?{re.escape(label)}"
     dates = list(japanese_dates.DATE.finditer(before))
     if not dates or re.search("(?:現在|今)(?:は|の|では)", before[dates[-1].end() + 2 :]):
         return None

@@ -79,6 +79,50 @@ def test_a_story_about_the_past_is_no_return(graph, sentence, periods):
     assert len(graph.why(outcome.fact).periods) == periods
 
 
+@pytest.mark.parametrize(
+    ("sentence", "in_force"),
+    [
+        ("The plant was scrapped by President Ada Quist.", False),
+        ("Was President Ada Quist right?", False),
+        ("Voters turned against President Ada Quist.", False),
+        ("President Ada Quist opened the plant.", True),
+        ("On Monday, President Ada Quist said no.", True),
+        ("Voters have re-elected President Ada Quist.", True),
+    ],
+)
+def test_an_old_title_in_passing_reopens_no_post(graph, sentence, in_force):
+    [_, later] = add(
+        graph,
+        said(ADA, "title", "President", "d1", "2001-01-01", ended=True, sentence="Former President Ada Quist spoke."),
+        said(ADA, "title", "President", "d2", "2005-01-01", sentence=sentence),
+    )
+    assert graph.why(later.fact).fact.in_force == in_force
+
+
+@pytest.mark.parametrize(
+    ("left", "employer", "ends"),
+    [
+        (" of the charity on Monday", None, False),
+        (" of the bank", None, True),
+        (" of the company", None, True),
+        ("", None, True),
+        ("", "Oxfam", False),
+        (" of the lender", "Acme Bank", True),
+    ],
+)
+def test_leaving_a_chair_elsewhere_leaves_the_known_one(graph, left, employer, ends):
+    [chair] = add(graph, post("Acme Bank", "d1", "chairman"))
+    leaving = said(ADA, "title", "chairman", "d2", ended=True, sentence=f"She stepped down as chairman{left}.")
+    add(graph, leaving, *([said(ADA, "employeeOf", employer, "d2", ended=True)] if employer else []))
+    assert graph.why(chair.fact).fact.in_force != ends
+
+
+def test_leaving_the_army_leaves_the_presidency(graph):
+    add(graph, said(ADA, "title", "President", sentence="President Ada Quist of Pakistan spoke."))
+    add(graph, said(ADA, "title", "army chief", "d2", ended=True, sentence="Ada Quist quit as army chief in Pakistan."))
+    assert asserted(graph) == [(ADA, "title", "President")]
+
+
 def at_acme(title, document, date, **more):
     more |= {"sentence": f"Ada Quist, {title} of Acme, spoke."}
     facts = (ADA, "employeeOf", "Acme"), (ADA, "title", title), ("Acme", "topMember", ADA)
