@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from kgupdate import __version__
-from kgupdate.cli import curate, export, learn, look, read, settings, watch
+from kgupdate.cli import curate, export, learn, look, read, serve, settings, watch
 from kgupdate.cli.terminal import MessageHandler, say
 from kgupdate.errors import KgupdateError
 
@@ -25,7 +25,16 @@ app = typer.Typer(
 )
 for command in (read.run, watch.watch, read.extract, read.add, read.load, curate.review, curate.retract):
     app.command()(command)
-for command in (look.query, look.facts, look.changes, look.why, look.validate, export.export, learn.evaluate):
+for command in (
+    look.query,
+    look.facts,
+    look.changes,
+    look.why,
+    look.validate,
+    export.export,
+    serve.serve,
+    learn.evaluate,
+):
     app.command()(command)
 app.add_typer(curate.entity, name="entity")
 app.add_typer(learn.train, name="train")
