@@ -8,6 +8,8 @@ import subprocess
 import time
 from urllib.parse import quote
 
+from filelock import FileLock
+
 from kgupdate.stores import open_store
 from tests.helpers import ROOT, lacking
 
@@ -19,9 +21,11 @@ def fuseki_jar():
     if not (shutil.which("java") and shutil.which("mvn")):
         lacking("Fuseki needs Java 17 and Maven")
     jar = ROOT / "build" / f"jena-fuseki-server-{VERSION}.jar"
-    if not jar.exists():
-        artifact = f"-Dartifact=org.apache.jena:jena-fuseki-server:{VERSION}"
-        subprocess.run(["mvn", "-B", "-q", "dependency:copy", artifact, f"-DoutputDirectory={jar.parent}"], check=True)
+    jar.parent.mkdir(exist_ok=True)
+    with FileLock(jar.with_suffix(".lock")):  # tests run in several processes
+        if not jar.exists():
+            copy = ["dependency:copy", f"-Dartifact=org.apache.jena:jena-fuseki-server:{VERSION}"]
+            subprocess.run(["mvn", "-B", "-q", *copy, f"-DoutputDirectory={jar.parent}"], check=True)
     return jar
 
 
