@@ -10,6 +10,7 @@ from kgupdate.graph.memory import Memory
 from kgupdate.graph.model import Evidence, State
 from kgupdate.graph.pending import FactChange, Pending
 from kgupdate.graph.tally import Tally
+from kgupdate.graph.users.stance import Stance
 from kgupdate.novelty.claims import Claim
 
 
@@ -28,7 +29,7 @@ class Assigner:
         self.settle(fact, cause=item.iri)
         over = fact.state is not None and not fact.state.in_force
         if item.verdict in ("known", "refines") and item.ended and was_in_force and over:
-            item.verdict = "ends"
+            item.verdict = item.verdict if self._is_over_in_users_data(fact) else "ends"
         return fact
 
     def new_fact(self, claim: Claim, reserved: Collection[Fact] = ()) -> Fact:
@@ -78,6 +79,7 @@ class Assigner:
             if (kind := _change_kind(old, fact.state)) and (either := fact.state or old):
                 moved = old and kind == "refined" and old.claim.entities != either.claim.entities
                 kind = "moved" if moved and fact not in self._causes else kind
+                kind = "confirmed" if kind == "ended" and not old and self._is_over_in_users_data(fact) else kind
                 kind = "merged" if fact.iri in self._pending.redirects else kind
                 over = ", ended" if not either.in_force and kind in ("added", "proposed") else ""
                 self._pending.changes.append(
@@ -96,14 +98,27 @@ class Assigner:
         self._note(fact)
         memory, tally = self._memory, self._memory.tally(fact)
         if not tally.evidence:
-            fact.state = derive(fact, [], (), (), ())
+            fact.state = derive(fact, [], (), Stance(), ())
             return
         claim = tally.claim
         rivals = memory.facts_of(claim.entities[0], claim.relation) if claim.relation.functional else []
         others = (rival for rival in rivals if rival is not fact)
         periods, death = workplace.periods_of(fact, memory), self._death_of(mortal_end(claim))
-        fact.state = derive(fact, periods, others, memory.users_claims_like(claim), death)
+        fact.state = derive(fact, periods, others, self._users_stance(fact), death)
         memory.index(fact)
+
+    def _users_stance(self, fact: Fact) -> Stance:
+        tally = self._memory.tally(fact)
+        found = self._memory.users_stance(tally.claim)
+        return self._memory.users_stance(tally.claim, tally.key_mentions) if found.over else found
+
+    def _is_over_in_users_data(self, fact: Fact) -> bool:
+        """Then its end is no news."""
+        if fact.state is None or not fact.state.in_users_data:
+            return False
+        person = mortal_end(fact.state.claim)
+        dead = person and any(claim.relation.states_death for claim in self._memory.users_claims(person))
+        return bool(dead) or self._users_stance(fact).over
 
     def _death_of(self, person: str | None) -> list[str | None]:
         """The dates of their death. Failing those, the first day on which it was reported."""

@@ -9,7 +9,8 @@ from kgupdate.entities.text import fold
 from kgupdate.graph.memory import CROWD, Memory
 from kgupdate.graph.minting import explicit_id
 from kgupdate.graph.model import KnownEntity, Link
-from kgupdate.graph.users_data import NOT_A_PERSON, spellings
+from kgupdate.graph.users.things import NOT_A_PERSON
+from kgupdate.graph.users_data import spellings
 from kgupdate.graph.vocabulary import as_iri
 from kgupdate.records import THING, VALUE_TYPES, Entity, Scope
 
@@ -116,7 +117,9 @@ def _could_be(entity: Entity, clues: Clues, known: KnownEntity) -> bool:
     if explicit_id(entity) and _has_another_id(entity, known):
         return False
     if entity.type == "person":
-        pairs = ((a, b) for a in clues.names for b in known.names if names.key(a, "person") == names.key(b, "person"))
+        # Among the user's aliases, "George Bush Jr." doesn't disown "George Bush".
+        unlisted = [name for name in clues.names if not (known.users and fold(name) in map(fold, known.names))]
+        pairs = ((a, b) for a in unlisted for b in known.names if names.key(a, "person") == names.key(b, "person"))
         return all(names.people_agree(a, b) for a, b in pairs)
     # A shared acronym is nothing to go by where both have a full name.
     mine, theirs = _full_name_keys(clues.names, entity.type), _full_name_keys(known.names, entity.type)

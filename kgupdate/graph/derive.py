@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from kgupdate.dates import last_day
 from kgupdate.graph.model import Decision, Period, State, Status
 from kgupdate.graph.tally import ACCEPTANCE_BAR, Tally, is_resolved, pooled_confidence
+from kgupdate.graph.users.stance import Stance
 from kgupdate.novelty.claims import Claim, compare_claims
 from kgupdate.novelty.phrases import is_office
 from kgupdate.novelty.values import Match, Value
@@ -62,7 +63,7 @@ def derive(
     fact: Fact,
     periods: list[Period],
     rivals: Iterable[Fact],
-    users_claims: Sequence[Claim],
+    users: Stance,
     death: Sequence[str | None],
 ) -> State | None:
     """`rivals` share its subject and relation. `death` has a date, or None, for each report of its `mortal_end`'s."""
@@ -75,11 +76,13 @@ def derive(
             )
         return None
     claim, first, sources = tally.claim, tally.evidence[0], tally.sources
+    if users.over and users.held and not periods[-1].ended:
+        periods[-1] = _cut_short(periods[-1], users.held.end)
     if death and not periods[-1].ended:
         periods[-1] = _cut_short(periods[-1], max(day or "" for day in death) or None)
 
     confidence = pooled_confidence(sources)
-    conflict = _conflict(fact, claim, first.arrival, rivals, users_claims) if claim.relation.functional else None
+    conflict = _conflict(fact, claim, first.arrival, rivals, users.rival) if claim.relation.functional else None
     reason: str | None = None
     if not is_resolved(claim):
         reason = "the date can't be resolved"
@@ -87,9 +90,12 @@ def derive(
         reason = f"it conflicts with {conflict.date or conflict.text}"
     elif not ruled and first.resembles:
         reason = f"it may repeat {first.resembles.rpartition('/')[2]}"
+    elif not ruled and users.unnamed:
+        reason = f"it may repeat {users.unnamed}, which has no label in your data"
     elif not ruled:
         reason = sources[0].doubt or ("its confidence is low" if confidence < ACCEPTANCE_BAR else None)
-    status: Status = "rejected" if ruled == "rejected" else "proposed" if reason else "accepted"
+    refused = ruled == "rejected" or (users.deprecated and not ruled)
+    status: Status = "rejected" if refused else "proposed" if reason else "accepted"
     return State(
         claim=claim,
         status=status,
@@ -99,7 +105,7 @@ def derive(
         reason=reason if status == "proposed" else None,
         conflicts_with=conflict if status == "proposed" else None,
         resembles=first.resembles if status == "proposed" else None,
-        in_users_data=any(compare_claims(claim, held) in (Match.SAME, Match.COARSER) for held in users_claims),
+        in_users_data=users.knows,
         sources=tuple(source.document for source in sources),
         periods=tuple(periods),
     )
@@ -111,21 +117,21 @@ def _cut_short(period: Period, died: str | None) -> Period:
 
 
 def _conflict(
-    fact: Fact, claim: Claim, arrival: int, rivals: Iterable[Fact], users_claims: Sequence[Claim]
+    fact: Fact, claim: Claim, arrival: int, rivals: Iterable[Fact], users_value: Value | None
 ) -> Value | None:
     """The value that a reviewer accepted last stands first, then the user's own, then the one that came first."""
-    if fact.ruling or any(compare_claims(claim, held) is not Match.DIFFERENT for held in users_claims):
-        users_claims = []
+    if users_value and not fact.ruling:
+        return users_value
     own = _seniority(fact, arrival)
     senior = [
         rival.state
         for rival in rivals
         if rival.state
-        and (rival.ruling is None or rival.ruling.action == "accepted")
+        and (rival.ruling.action == "accepted" if rival.ruling else not rival.rejected)
         and _seniority(rival, rival.state.arrival) > own
     ]
     standing = (state.claim for state in sorted(senior, key=lambda state: state.arrival))
-    others = (other for other in (*users_claims, *standing) if compare_claims(claim, other) is Match.DIFFERENT)
+    others = (other for other in standing if compare_claims(claim, other) is Match.DIFFERENT)
     return next((other.value for other in others), None)
 
 

@@ -13,7 +13,7 @@ from kgupdate.graph.derive import Fact
 from kgupdate.graph.finding import one_entity
 from kgupdate.graph.model import Decision, KnownEntity, Link, Move, number_of
 from kgupdate.graph.naming import drop_candidates
-from kgupdate.graph.users_data import NOT_A_PERSON
+from kgupdate.graph.users.things import NOT_A_PERSON
 from kgupdate.graph.vocabulary import KG
 from kgupdate.novelty.claims import Claim
 from kgupdate.novelty.values import Value

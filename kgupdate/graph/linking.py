@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 from kgupdate.entities import names
-from kgupdate.entities.countries import country_named
 from kgupdate.entities.text import fold
 from kgupdate.graph import candidates, workplace
 from kgupdate.graph.candidates import Clues, clues_for
+from kgupdate.graph.choosing import CREDIBLE, choose, is_country, is_telling
 from kgupdate.graph.matching import Novelty
 from kgupdate.graph.memory import Memory
 from kgupdate.graph.minting import explicit_id
@@ -15,12 +16,11 @@ from kgupdate.graph.model import Certainty, KnownEntity, Link
 from kgupdate.graph.namesakes import Said, rule_out
 from kgupdate.graph.statements import Statement
 from kgupdate.graph.tally import is_resolved
+from kgupdate.graph.users.stance import stance
+from kgupdate.graph.users_data import live_claims
 from kgupdate.novelty.claims import Claim, compare_claims
-from kgupdate.novelty.phrases import is_specific
 from kgupdate.novelty.values import Match, Value
 from kgupdate.records import Entity, Source
-
-_CREDIBLE = 0.5
 
 _Choice = tuple[KnownEntity, Certainty, tuple[str, ...], tuple[str, ...]]
 """The entity, how sure it is, what else the name may mean, and what it doesn't."""
@@ -45,7 +45,12 @@ class Linker:
         scope = explicit_id(entity) or (None if shared else f"{self._source.id} {entity.id}")
         return clues.iri or self._memory.minter.entity(clues.label, entity.type, scope)
 
-    def possible(self, entity: Entity) -> list[KnownEntity]:
+    @cached_property
+    def possible(self) -> dict[Entity, list[KnownEntity]]:
+        """Whom each name may mean as the batch begins. The documents before this one may add to them."""
+        return {entity: self._possible(entity) for entity in self._about}
+
+    def _possible(self, entity: Entity) -> list[KnownEntity]:
         known = candidates.by_id(entity, self.clues[entity], self._memory)
         return [known] if known else candidates.by_name(entity, self.clues[entity], self._memory)
 
@@ -55,15 +60,14 @@ class Linker:
 
     def likely_claims(self) -> Iterator[Claim]:
         """What the statements may come to say of the store's entities, to fetch ahead with those of other documents."""
-        possible = {entity: self.possible(entity) for entity in self._about}
-        plain = {entity: found[0].value for entity, found in possible.items() if len(found) == 1}
+        plain = {entity: found[0].value for entity, found in self.possible.items() if len(found) == 1}
         for entity, statements in self._about.items():
-            for known in possible[entity] if self.needs_facts(entity) else ():
+            for known in self.possible[entity] if self.needs_facts(entity) else ():
                 yield from (statement.claim({**plain, entity: known.value}) for statement in statements)
 
     def link_all(self, document: str) -> Iterator[tuple[Entity, Link]]:
         """Known and telling names go first, so that the others can lean on them."""
-        for entity in sorted(self._about, key=lambda e: (_is_bare(e) and e.scope != "global", not self.possible(e))):
+        for entity in sorted(self._about, key=self._turn):
             iri = self._memory.minter.link(self._source, entity)
             link = self._memory.links.get(iri)
             if link is None:
@@ -74,15 +78,21 @@ class Linker:
             yield entity, link
             self._linked[entity] = link.entity.value
 
+    def _turn(self, entity: Entity) -> tuple[bool, bool, bool, bool]:
+        possible = self._possible(entity)
+        several = sum(known.users for known in possible) > 1
+        return entity.type == "place", _is_bare(entity) and entity.scope != "global", not possible, several
+
     def _choose(self, entity: Entity, clues: Clues) -> _Choice:
         known, namesakes = candidates.by_id(entity, clues, self._memory), []
         if known is None:
             bearers = candidates.by_name(entity, clues, self._memory)
             namesakes = [bearer for bearer in bearers if self._is_namesake(entity, bearer)]
             rivals = [bearer for bearer in bearers if bearer not in namesakes]
-            known = self._through_neighbour(entity) if _is_bare(entity) or not bearers else None
-            known = known or self._best_of(entity, clues, rivals)
-            settled = known is not None and (known.users or names.is_distinctive(known.value.text, entity.type))
+            theirs, ours = ([rival for rival in rivals if rival.users is users] for users in (True, False))
+            known = self._through_neighbour(entity, bearers)
+            known = known or self._best_of_users(entity, clues, theirs) or self._best_of(entity, clues, ours)
+            settled = known is not None and self._is_settled(entity, known, theirs if clues.names else [])
             known = known or self._own(entity, namesakes)
             others = [rival for rival in rivals if rival is not known]
             in_doubt = others or candidates.is_crowded(clues, self._memory)
@@ -91,6 +101,13 @@ class Linker:
         if entity.type == "person" and (known.users or self._memory.users_claims(known.iri)):
             return known, self._against_users_data(entity, known), (), _iris(namesakes)
         return known, "sure", (), _iris(namesakes)
+
+    def _is_settled(self, entity: Entity, known: KnownEntity, theirs: list[KnownEntity]) -> bool:
+        """One of ours that stands in for one of `theirs` stays in doubt, until a reviewer has let its facts in."""
+        if known.users or not theirs:
+            return known.users or names.is_distinctive(known.value.text, entity.type)
+        facts = (fact for claim in self._shared(entity, known) for fact in self._memory.facts_near(claim))
+        return any(f.state and f.state.status == "accepted" and known.iri in f.state.claim.entities for f in facts)
 
     def _own(self, entity: Entity, namesakes: list[KnownEntity]) -> KnownEntity:
         own = self._memory.entity(self.own_iri(entity))
@@ -101,63 +118,75 @@ class Linker:
         if entity.type == "place" or known.users or _is_bare(entity):
             return False
         said = [
-            Said(s.claim({**self._linked, entity: known.value}), s.mention.confidence, s.mention.ended)
-            for s in self._about[entity]
-            if s.subject == entity
+            one for s, one in zip(self._about[entity], self._said(entity, known), strict=True) if s.subject == entity
         ]
         apart = rule_out(said, self._source.date, known, self._memory)
-        return apart and not any(map(_is_telling, self._shared(entity, known)))
+        return apart and not any(map(is_telling, self._shared(entity, known)))
+
+    def _said(self, entity: Entity, known: KnownEntity) -> list[Said]:
+        """The document's statements about the entity, as they would read of `known`."""
+        linked = {**self._linked, entity: known.value}
+        return [Said(s.claim(linked), s.mention.confidence, s.mention.ended) for s in self._about[entity]]
 
     def _against_users_data(self, entity: Entity, known: KnownEntity) -> Certainty:
         """Another date of birth betrays a namesake. A country in common confirms nothing."""
         certainty: Certainty = "nameOnly"
-        for statement in self._about[entity]:
-            claim = statement.claim({**self._linked, entity: known.value})
-            held = self._memory.users_claims(known.iri, claim.relation)
-            if not held or not is_resolved(claim) or statement.mention.confidence < _CREDIBLE:
-                continue
-            if not any(_agree(claim, other) for other in held):
-                if claim.relation.kind == "date" and not claim.relation.states_death:
+        for claim, confidence, _ in self._said(entity, known):
+            if is_resolved(claim) and confidence >= CREDIBLE:
+                users = self._memory.users_stance(claim)
+                if users.rival and claim.relation.kind == "date" and not claim.relation.states_death:
                     return "doubtful"
-            elif claim.relation.kind != "place" or country_named(claim.value.text) is None:
-                certainty = "sure"
+                if users.agrees and users.held and known.iri in users.held.claim.entities and not is_country(claim):
+                    certainty = "sure"
         return certainty
 
-    def _best_of(self, entity: Entity, clues: Clues, rivals: list[KnownEntity]) -> KnownEntity | None:
+    def _best_of_users(self, entity: Entity, clues: Clues, theirs: list[KnownEntity]) -> KnownEntity | None:
+        labelled = [known for known in theirs if fold(known.value.text) == fold(clues.label)]
+        if entity.type == "place":
+            typed = [known for known in labelled or theirs if known.type == "place"] or labelled or theirs
+            return typed[0] if len(typed) == 1 else None
+        said = {known: self._said(entity, known) for known in theirs}
+        best = choose(said, self._source.date, self._memory, bare=not clues.names)
+        if best and not clues.names and best not in labelled:  # a surname, where they don't go by it alone
+            return best if any(map(is_telling, self._shared(entity, best))) else None
+        # That a body has the name as an alias counts for less. A person's other names are theirs all the same.
+        by_label = entity.type != "person" and len(labelled) == 1 < len(theirs) and not names.is_acronym(clues.label)
+        return best or (labelled[0] if by_label and clues.names else None)
+
+    def _best_of(self, entity: Entity, clues: Clues, ours: list[KnownEntity]) -> KnownEntity | None:
         """The one candidate that the names, or else the shared facts, single out."""
-        users = [known for known in rivals if known.users]
-        exact = [known for known in users or rivals if fold(known.value.text) == fold(clues.label)]
-        if not clues.names:
-            if len(exact) == 1 and users:  # a person who goes by one name
-                return exact[0]
-        elif len(users or rivals) == 1:
-            return (users or rivals)[0]
+        if clues.names and len(ours) == 1:
+            return ours[0]
+        full_name = bool(clues.names) and not names.is_acronym(clues.label)
         if entity.type != "place":
             # Between two of one full name, any fact in common tips the scales.
-            plain = 0.1 if clues.names and not names.is_acronym(clues.label) and not users else 0
-            shared = {k: sum(_is_telling(claim) or plain for claim in self._shared(entity, k)) for k in rivals}
+            shared = {k: sum(is_telling(claim) or 0.1 * full_name for claim in self._shared(entity, k)) for k in ours}
             leaders = [known for known, count in shared.items() if count and count == max(shared.values())]
             if len(leaders) == 1:
                 return leaders[0]
-        return exact[0] if len(exact) == 1 and clues.names and not names.is_acronym(clues.label) else None
+        exact = [known for known in ours if fold(known.value.text) == fold(clues.label)]
+        return exact[0] if len(exact) == 1 and full_name else None
 
     def _shared(self, entity: Entity, known: KnownEntity) -> Iterator[Claim]:
         """What the document says of the entity that the store already says of `known`."""
-        for statement in self._about[entity]:
-            claim = statement.claim({**self._linked, entity: known.value})
-            if any(_agree(claim, other) for other in self._held(known.iri, claim)):
+        for claim, *_ in self._said(entity, known):
+            if any(known.iri in other.entities for other in self._agreeing(claim)):
                 yield claim
 
-    def _through_neighbour(self, entity: Entity) -> KnownEntity | None:
+    def _through_neighbour(self, entity: Entity, bearers: list[KnownEntity]) -> KnownEntity | None:
         """A known man's wife "Audrey" is the Audrey who is his wife in the store, and his airline's "Willie Walshe" is
         its Willie Walsh."""
+        if entity.type == "place":
+            return self._users_place(entity)
+        if bearers and not _is_bare(entity):
+            return None
         found: set[str] = set()
         for statement in self._about[entity]:
             claim = statement.claim(self._linked)
             if claim.relation.kind == "entity" and len(claim.entities) == 1:
-                [neighbour] = claim.entities
-                for other in self._held(neighbour, claim):
-                    found.update(end for end in other.entities if end != neighbour and _agree(claim, other))
+                found.update(
+                    end for other in self._agreeing(claim) for end in other.entities if end != claim.entities[0]
+                )
         self._memory.recall_entities(found)
         fitting = list({self._memory.entities[iri].current for iri in found})
         if not _is_bare(entity):
@@ -166,9 +195,20 @@ class Linker:
             fitting = [known for known in fitting if not known.given_ids]
         return fitting[0] if len(fitting) == 1 else None
 
-    def _held(self, iri: str, claim: Claim) -> list[Claim]:
+    def _users_place(self, place: Entity) -> KnownEntity | None:
+        """Of all the Cambridges, the one where the user's data has the subject born."""
+        for statement in self._about[place]:
+            users = self._memory.users_stance(statement.claim(self._linked))
+            if statement.value == place and users.match is Match.SAME and users.held and users.held.claim.value.iri:
+                known = self._memory.entity(users.held.claim.value.iri)
+                return known if known.users else None
+        return None
+
+    def _agreeing(self, claim: Claim) -> list[Claim]:
+        """What the store says that the claim repeats or refines."""
         ours = [fact.state.claim for fact in self._memory.facts_near(claim) if fact.state and not fact.rejected]
-        return [held for held in ours + self._memory.users_claims_like(claim) if iri in held.entities]
+        held = [one for one in self._memory.users_statements_like(claim) if stance(claim, [one]).agrees]
+        return [other for other in ours if compare_claims(claim, other) is not Match.DIFFERENT] + live_claims(held)
 
 
 def _iris(entities: Sequence[KnownEntity]) -> tuple[str, ...]:
@@ -187,17 +227,6 @@ def _is_variant(entity: Entity, known: KnownEntity) -> bool:
     return entity.type == "person" and same_length and names.nest(entity.name, known.value.text, "person")
 
 
-def _agree(claim: Claim, other: Claim) -> bool:
-    return compare_claims(claim, other) is not Match.DIFFERENT
-
-
-def _is_telling(claim: Claim) -> bool:
-    """Few namesakes share it. A nationality, or being a spokesman, tells nothing."""
-    if claim.relation.kind == "phrase":
-        return is_specific(claim.value.text)
-    return claim.relation.kind == "entity" or claim.value.date is not None
-
-
 def prefetch(linkers: Sequence[Linker], memory: Memory, novelty: Novelty) -> None:
     """Fetch all that a batch of documents will need, in a fixed number of requests."""
     clues = {(linker, entity): clue for linker in linkers for entity, clue in linker.clues.items()}
@@ -208,7 +237,7 @@ def prefetch(linkers: Sequence[Linker], memory: Memory, novelty: Novelty) -> Non
     memory.recall_facts_about(
         iri
         for linker, entity in subjects
-        for iri in (linker.own_iri(entity), *(k.iri for k in linker.possible(entity)))
+        for iri in (linker.own_iri(entity), *(k.iri for k in linker.possible[entity]))
     )
     claims = {claim for linker in linkers for claim in linker.likely_claims()}
     novelty.prefetch(claims, memory)

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from itertools import islice
 from typing import Any, cast
 
 from pyoxigraph import Literal, NamedNode
@@ -19,7 +18,6 @@ from kgupdate.records import Source
 from kgupdate.stores.base import Row, Store
 from kgupdate.stores.sparql import Fragment, PlainQuad, Term, fill, terms
 
-_TERMS_PER_QUERY = 20_000
 _NO_LIMIT = 2**31
 
 
@@ -57,17 +55,17 @@ def nodes(iris: Iterable[str]) -> list[NamedNode]:
     return [NamedNode(iri) for iri in iris]
 
 
-def _queries(query: str, placeholder: str, items: Iterable[Term], **others: Term | Fragment) -> Iterator[str]:
-    remaining = iter(dict.fromkeys(items))
-    while chunk := list(islice(remaining, _TERMS_PER_QUERY)):
-        yield fill(query, **{placeholder: terms(chunk)}, **others)
+def _queries(
+    store: Store, query: str, placeholder: str, items: Iterable[Term], **others: Term | Fragment
+) -> Iterator[str]:
+    return (fill(query, **{placeholder: terms(chunk)}, **others) for chunk in store.chunks(items))
 
 
 def select_for(
     store: Store, query: str, placeholder: str, items: Iterable[Term], **others: Term | Fragment
 ) -> list[Row]:
     """Run a query for many terms at once. No terms, no request."""
-    return [row for text in _queries(query, placeholder, items, **others) for row in store.select(text)]
+    return [row for text in _queries(store, query, placeholder, items, **others) for row in store.select(text)]
 
 
 def read_head(store: Store) -> Head | None:
@@ -93,7 +91,7 @@ _relations_in = lru_cache(maxsize=1_000)(read_relations)
 
 def _stored(store: Store, iris: Iterable[str]) -> Iterator[Any]:
     """Subject, predicate, object and graph. There are so many of these that a `Row` for each would cost too much."""
-    for text in _queries("records", "subjects", nodes(iris)):
+    for text in _queries(store, "records", "subjects", nodes(iris)):
         yield from store.query(text)  # type: ignore[misc]
 
 

@@ -10,23 +10,28 @@ from typing import Self
 from pyoxigraph import RdfFormat, parse
 
 from kgupdate.errors import InputError
-from kgupdate.graph.vocabulary import DCT, KG, OWL, RDF, RDFS, SCHEMA, SKOS
+from kgupdate.graph.vocabulary import DCT, KG, OWL, RDF, RDFS, SCHEMA, SKOS, Namespace
 from kgupdate.novelty.claims import Claim
 from kgupdate.novelty.phrases import compare_phrases, is_office
 from kgupdate.novelty.values import Match
-from kgupdate.ontology import Relation, relation_named, target_relations
+from kgupdate.ontology import relation_named, target_relations
 from kgupdate.resources import bundled
 
+WIKIBASE = Namespace("http://wikiba.se/ontology#")
 WIKIDATA = "http://www.wikidata.org/"
+DBPEDIA = "http://dbpedia.org/resource/"
 
 # What a property may mean, other than a relation.
 LABEL, ALIAS, TYPE, SUBCLASS = RDFS.label.value, SKOS.altLabel.value, RDF.type.value, RDFS.subClassOf.value
 WITHIN, LOCALITY = SCHEMA.containedInPlace.value, SCHEMA.addressLocality.value
 START, END, DATE, QUALIFIER = KG["from"].value, KG.until.value, DCT.date.value, KG.qualifier.value
 URL, QUOTE, RETRIEVED = SCHEMA.url.value, KG.quote.value, "http://purl.org/pav/retrievedOn"
+PREFERRED_LABEL = SKOS.prefLabel.value
+NAMING = LABEL, ALIAS
 
 EQUAL, NARROWER, INVERSE = OWL.equivalentProperty.value, RDFS.subPropertyOf.value, OWL.inverseOf.value
 _OTHER_MEANINGS = LABEL, ALIAS, TYPE, SUBCLASS, WITHIN, LOCALITY, START, END, DATE, QUALIFIER, URL, QUOTE, RETRIEVED
+_TRUE = ["true"], ["1"]
 _IN_WIKIBASE = re.compile(r"(.+/)(?:entity|prop/direct|prop)/(P\d+)")
 
 Declaration = tuple[str, str, str]
@@ -57,6 +62,10 @@ class Property:
         """The base IRI of its site, such as `WIKIDATA`."""
         found = _IN_WIKIBASE.fullmatch(self.iri)
         return found[1] if found else None
+
+    @property
+    def states_fact(self) -> bool:
+        return self.meaning not in _OTHER_MEANINGS
 
     @property
     def id(self) -> str:
@@ -134,11 +143,12 @@ class Vocabulary:
 
 
 def our_properties() -> list[Property]:
-    return [Property(iri, iri) for iri in (*relations_by_iri(), *_OTHER_MEANINGS)]
+    meanings = (*(relation.iri for relation in target_relations().values()), *_OTHER_MEANINGS)
+    return [*(Property(iri, iri) for iri in meanings), Property(PREFERRED_LABEL, LABEL, exact=False)]
 
 
-def relations_by_iri() -> dict[str, Relation]:
-    return {relation.iri: relation for relation in target_relations().values()}
+def is_encyclopedic(iri: str) -> bool:
+    return iri.startswith((WIKIDATA, DBPEDIA))
 
 
 def direct(iri: str) -> str:
@@ -156,8 +166,8 @@ def _tied(iri: str, tie: str, above: Property, said: dict[tuple[str, str], list[
         exact=above.exact and same,
         takes_things=above.takes_things or OWL.ObjectProperty.value in said[iri, TYPE],
         roles=tuple(said[iri, KG.role.value]) or (above.roles if same else ()),
-        for_offices=said[iri, KG.forOffices.value] == ["true"] or (same and above.for_offices),
-        ended=said[iri, KG.ended.value] == ["true"] or above.ended,
+        for_offices=said[iri, KG.forOffices.value] in _TRUE or (same and above.for_offices),
+        ended=said[iri, KG.ended.value] in _TRUE or above.ended,
         labels=tuple(said[iri, LABEL]),
     )
 

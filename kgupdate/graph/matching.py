@@ -55,20 +55,22 @@ class DefaultNovelty:
 def judge(item: Evidence, memory: Memory) -> Judgement:
     """The rules come first. The model weighs what they take for different."""
     claim = item.claim
-    near = memory.facts_near(claim)
+    near, users = memory.facts_near(claim), memory.users_stance(claim, [item])
+    if users.deprecated:  # it must not refine a good fact, and take that with it
+        near = [f for f in near if f.state and (f.rejected or compare_claims(claim, f.state.claim) is Match.SAME)]
     by_rule = _by_rule(item, near, memory)
+    if users.knows or users.deprecated:
+        return Judgement(by_rule.fact if by_rule else None, "known")
     if by_rule and by_rule.fact:
-        return by_rule
-    matches = {compare_claims(claim, held) for held in memory.users_claims_like(claim)}
-    if matches & {Match.SAME, Match.COARSER}:
-        return Judgement(None, "known")
-    if Match.FINER in matches:
+        resumed = by_rule.fact.state and by_rule.fact.state.in_users_data and not users.agrees
+        return by_rule._replace(verdict="new") if resumed and memory.users_stance(claim).over else by_rule
+    if users.agrees:
         return Judgement(None, "refines")
     judgement = by_rule or _by_likeness(item, near[:CROWD], memory)
     if judgement == (None, "new", None) and any(_is_further_role(claim, fact) for fact in near):
         return Judgement(None, "refines")
-    rivals = matches or any(not fact.rejected for fact in near)
-    conflicts = judgement.fact is None and claim.relation.functional and rivals
+    rivals = users.rival or any(not fact.rejected for fact in near)
+    conflicts = judgement.fact is None and claim.relation.functional and bool(rivals)
     return judgement._replace(verdict="conflicts") if conflicts else judgement
 
 

@@ -13,7 +13,9 @@ from kgupdate.graph.lookup import Record
 from kgupdate.graph.minting import Minter
 from kgupdate.graph.model import Certainty, Evidence, Head, KnownDocument, KnownEntity, Link, Verdict, number_of
 from kgupdate.graph.tally import Tally
-from kgupdate.graph.users_data import UsersData
+from kgupdate.graph.users.held import Held
+from kgupdate.graph.users.stance import Stance, resumes, stance
+from kgupdate.graph.users_data import UsersData, live_claims
 from kgupdate.graph.vocabulary import DCT, KG, PROV
 from kgupdate.novelty.claims import Claim, plain_value
 from kgupdate.novelty.values import Value
@@ -44,7 +46,7 @@ class Memory:
         self.withdrawn: set[str] = set()
         """Links and mentions that the store holds until the batch is written."""
         self._slots: dict[str, dict[Relation, dict[str, Fact]]] = defaultdict(lambda: defaultdict(dict))
-        self._users_claims: dict[str, dict[Relation, dict[Claim, None]]] = defaultdict(lambda: defaultdict(dict))
+        self._held: dict[str, dict[Relation, dict[Held, None]]] = defaultdict(lambda: defaultdict(dict))
         self._recalled: set[str] = set()
         self._left_out: set[Slot] = set()
         self._ends_of_evidence: set[str] = set()
@@ -135,9 +137,10 @@ class Memory:
             self._left_out.add((entity, relation))
             self._slots[entity].setdefault(relation, {})
         self.recall_facts(fact for facts in slots.values() for fact in facts or ())
-        for claim in self.users.claims(missing):
-            for end in claim.entities:
-                self._users_claims[end][claim.relation][claim] = None
+        described = (self.entities[iri] for iri in missing if iri in self.entities)
+        for held in self.users.held_about(missing, {k.iri for k in described if k.users and k.type == "person"}):
+            for end in held.claim.entities:
+                self._held[end][held.claim.relation][held] = None
 
     def recall_facts(self, iris: Iterable[str]) -> list[Fact]:
         wanted = list(dict.fromkeys(iris))
@@ -211,15 +214,33 @@ class Memory:
 
     def users_claims(self, entity: str, relation: Relation | None = None) -> list[Claim]:
         self.recall_facts_about([entity])
-        slots = self._users_claims.get(entity, {})
-        return [claim for of, claims in slots.items() if relation in (None, of) for claim in claims]
+        slots = self._held.get(entity, {})
+        return live_claims(held for of, some in slots.items() if relation in (None, of) for held in some)
 
-    def users_claims_like(self, claim: Claim) -> list[Claim]:
+    def users_statements_like(self, claim: Claim) -> list[Held]:
         ends = claim.entities
         self.recall_facts_about(ends)
-        slots = [self._users_claims[end][claim.relation] for end in ends if end in self._users_claims]
-        quiet = [claims for claims in slots if len(claims) <= CROWD or len(ends) == 1]
-        return [held for claims in (slots if len(slots) == 2 and not quiet else quiet) for held in claims]
+        slots = [self._held[end][claim.relation] for end in ends if end in self._held]
+        quiet = [some for some in slots if len(some) <= CROWD or len(ends) == 1]
+        return list(
+            dict.fromkeys(held for some in (slots if len(slots) == 2 and not quiet else quiet) for held in some)
+        )
+
+    def users_stance(self, claim: Claim, evidence: Iterable[Evidence] = ()) -> Stance:
+        """Where the user's statement has ended, `evidence` from well after that tells of a period that they lack."""
+        if not (statements := self.users_statements_like(claim)):
+            return Stance()
+        ends = [self.entities.get(end.iri or "") for end in (claim.subject, claim.value)]
+        theirs = all(known and known.users for known in ends)
+        found = stance(claim, statements, value_is_theirs=theirs)
+        if theirs and claim.relation.kind == "place" and not found.agrees and claim.value.iri:
+            located = ", ".join([claim.value.text, *self.users.areas(claim.value.iri)])
+            within = stance(claim._replace(value=claim.value._replace(text=located)), statements)
+            found = within if within.agrees else found
+        if found.over and found.held and any(resumes(item, found.held) for item in evidence):
+            dead = any(held.relation.states_death for end in claim.entities for held in self.users_claims(end))
+            return found if dead else Stance()
+        return found
 
     def _relations_of(self, entity: str) -> list[Relation]:
         self.recall_facts_about([entity])

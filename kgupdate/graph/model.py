@@ -41,6 +41,8 @@ class KnownEntity:
     given_ids: set[str] = field(default_factory=set)
     users: bool = False
     """The user's own triples describe it."""
+    referenced: bool = False
+    """Those triples are all in the reference graph, so the store needs a label of its own."""
     recorded: bool = False
     """Our graphs hold its label."""
     published: bool = False

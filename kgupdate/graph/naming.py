@@ -30,7 +30,9 @@ def name_anew(entities: Iterable[KnownEntity], memory: Memory, pending: Pending)
     for known, links in memory.links_to(entities).items():
         label = known.value.text
         known.given_ids = set()
-        if known.recorded:
+        if known.referenced:
+            known.recorded = False
+        elif known.recorded:
             known.names, known.type, known.recorded = [], known.type if known.users else None, False
         for link in links:
             if (introduces := _teach(link)) != link.introduces:
@@ -52,15 +54,16 @@ def drop_candidates(link: Link, gone: set[str]) -> None:
 
 def _teach(link: Link) -> bool:
     known, clues = link.entity, clues_of_link(link)
-    before = len(known.names), len(known.given_ids), known.type
+    before = len(known.names), len(known.given_ids), known.type, known.recorded
+    known.recorded |= known.referenced
     if not known.names:
         known.names, known.type, known.recorded = [clues.label], known.type or link.type, True
-    if known.recorded and link.certainty != "doubtful":
+    if known.recorded and not known.referenced and link.certainty != "doubtful":
         known.type = (link.type or THING) if known.type == THING else known.type
         known.names += [name for name in clues.names if name not in known.names and name in link.names]
     if clues.id:
         known.given_ids.add(clues.id)
-    return before != (len(known.names), len(known.given_ids), known.type)
+    return before != (len(known.names), len(known.given_ids), known.type, known.recorded)
 
 
 def _index(known: KnownEntity, memory: Memory) -> None:

@@ -233,7 +233,7 @@ def _is_copy(one: Evidence, other: Evidence) -> bool:
     return len(a & b) >= _COPY_OVERLAP * min(len(a), len(b))
 
 
-def _shows_return(item: Evidence) -> bool:
+def shows_return(item: Evidence) -> bool:
     """A story about the past gives people the titles that they had then."""
     quote = item.quote or ""
     years = re.findall(r"\b(?:1[89]|20)\d\d\b", quote) if item.document_date else []
@@ -243,7 +243,7 @@ def _shows_return(item: Evidence) -> bool:
 
 def _reopens(item: Evidence, ending: Evidence) -> bool:
     """Those who are known as former keep their titles in passing, so it takes news of what they now do."""
-    if not (_shows_return(item) and _comes_well_after(item, ending)):
+    if not (shows_return(item) and _comes_well_after(item, ending)):
         return False
     if not (item.quote and _PLAINLY_OVER.search(ending.quote or "")) or _RETURNING.search(item.quote):
         return True

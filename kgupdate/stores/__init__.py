@@ -10,8 +10,29 @@ from kgupdate.stores.base import Store
 from kgupdate.stores.embedded import EmbeddedStore
 
 
-def open_store(location: str | PathLike[str], *, create: bool = True, **connection: Any) -> Store:
-    """A URL is a SPARQL endpoint, and `connection` has the options of `RemoteStore`. Anything else is a folder."""
+def open_store(
+    location: str | PathLike[str],
+    *,
+    create: bool = True,
+    reference: str | None = None,
+    contact: str | None = None,
+    **connection: Any,
+) -> Store:
+    """A URL is a SPARQL endpoint, and `connection` has the options of `RemoteStore`. Anything else is a folder.
+
+    `reference` is the URL of an endpoint that is only read. It is given none of the store's credentials.
+    """
+    consulted = None
+    if reference:
+        from kgupdate.stores.reference import Reference
+
+        consulted = Reference(reference, contact=contact)
+    store = _open(location, create, connection)
+    store.reference = consulted
+    return store
+
+
+def _open(location: str | PathLike[str], create: bool, connection: dict[str, Any]) -> Store:
     if "://" in str(location):
         from kgupdate.stores.remote import RemoteStore  # SPARQLWrapper is slow to import
 

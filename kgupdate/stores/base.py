@@ -1,11 +1,16 @@
 """The interface that both stores have."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from pyoxigraph import Quad, QueryBoolean, QuerySolutions, Triple
 
+if TYPE_CHECKING:
+    from kgupdate.stores.reference import Reference
+
+T = TypeVar("T")
 QueryResult = QuerySolutions | QueryBoolean | Iterator[Triple]
 Row = dict[str, Any]
 """The bound variables of one solution, as pyoxigraph terms."""
@@ -15,6 +20,9 @@ class Store(ABC):
     """A SPARQL 1.1 store. Each `update` and `insert` is one transaction."""
 
     location: str
+    reference: "Reference | None" = None
+    """A read-only graph whose triples count as the user's own."""
+    terms_per_query = 20_000
 
     @abstractmethod
     def query(self, text: str) -> QueryResult: ...
@@ -33,11 +41,19 @@ class Store(ABC):
     def purge(self) -> None:
         """Remove from the disk what was deleted from the graph, where that is in our power."""
 
+    def chunks(self, items: Iterable[T]) -> Iterator[list[T]]:
+        """The distinct items, as many at a time as one query can take."""
+        remaining = iter(dict.fromkeys(items))
+        while chunk := list(islice(remaining, self.terms_per_query)):
+            yield chunk
+
     def select(self, text: str) -> list[Row]:
-        solutions = self.query(text)
-        assert isinstance(solutions, QuerySolutions)
-        names = [variable.value for variable in solutions.variables]
-        return [
-            {name: term for name, term in zip(names, solution, strict=True) if term is not None}
-            for solution in solutions
-        ]
+        return rows_of(self.query(text))
+
+
+def rows_of(solutions: QueryResult) -> list[Row]:
+    assert isinstance(solutions, QuerySolutions)
+    names = [variable.value for variable in solutions.variables]
+    return [
+        {name: term for name, term in zip(names, solution, strict=True) if term is not None} for solution in solutions
+    ]

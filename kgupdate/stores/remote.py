@@ -7,6 +7,7 @@ import tempfile
 import time
 import urllib.request
 from collections.abc import Sequence
+from email.utils import mktime_tz, parsedate_tz
 from http import HTTPStatus
 from http.client import HTTPException, HTTPResponse
 from socket import gaierror
@@ -53,7 +54,10 @@ class _Client(SPARQLWrapper):
 
 
 class RemoteStore(Store):
-    """`url` is a Fuseki dataset such as `http://localhost:3030/kg`, or any query endpoint."""
+    """`url` is a Fuseki dataset such as `http://localhost:3030/kg`, or any query endpoint.
+
+    `agent` is what the server is told, and `flag` what the user gave the URL to.
+    """
 
     def __init__(
         self,
@@ -65,9 +69,12 @@ class RemoteStore(Store):
         token: str | None = None,
         timeout: float = 120,
         retries: int = 4,
+        agent: str = "kgupdate",
+        flag: str = "--store",
     ) -> None:
-        self.location, in_url = _without_credentials(url)
-        self._update_url = _without_credentials(update_url)[0] if update_url else None
+        self._agent, self._flag, self._silent_until = agent, flag, 0.0
+        self.location, in_url = _without_credentials(url, flag)
+        self._update_url = _without_credentials(update_url, "--update-url")[0] if update_url else None
         self._user, self._password = user or in_url[0], password or in_url[1]
         self._token, self._timeout, self._retries = token, timeout, retries
         if self._password and not self._user:
@@ -88,7 +95,7 @@ class RemoteStore(Store):
                 return parse_query_results(body, results)
         except SyntaxError:
             pass
-        raise StoreError(f"{self.location} is not a SPARQL endpoint: it answered with {media_type}. Check --store")
+        raise StoreError(f"{self.location} is not a SPARQL endpoint: it answered with {media_type}. Check {self._flag}")
 
     def stream(self, text: str, accept: str, seconds: int) -> HTTPResponse:
         """The answer, still unread, with no second try. Fuseki gives up on the query after `seconds`."""
@@ -131,7 +138,7 @@ class RemoteStore(Store):
         self._request(last, text, "INSERT", "*/*", retries)
 
     def _client(self, url: str, text: str, form: str, accept: str) -> _Client:
-        client = _Client(url, agent="kgupdate")
+        client = _Client(url, agent=self._agent)
         client.setMethod(POST)
         client.setRequestMethod(POSTDIRECTLY)
         client.setOnlyConneg(True)
@@ -147,13 +154,16 @@ class RemoteStore(Store):
     ) -> tuple[str, IO[bytes]]:
         client, attempt = self._client(url, text, form, accept), 0
         while True:
+            if (left := self._silent_until - time.monotonic()) > _LONGEST_WAIT:
+                raise BusyError(f"{url} asks to be left alone for {left:.0f} seconds; try again then")
+            time.sleep(max(left, 0))
             try:
                 return client.send(self._opener(), self._timeout)
             except (OSError, HTTPException, ValueError) as error:
                 wait = _wait_before_retry(error, attempt)
+                self._silent_until = time.monotonic() + (wait or 0)
                 if wait is None or attempt == (self._retries if retries is None else retries):
                     raise self._explain(error, url, writing=form == "INSERT") from None
-            time.sleep(wait)
             attempt += 1
 
     def _opener(self) -> urllib.request.OpenerDirector:
@@ -172,9 +182,10 @@ class RemoteStore(Store):
                 return StoreError(
                     f"{url} refused the {'token' if self._token else 'user or password'} (HTTP {error.code})"
                 )
-            return StoreError(f"{url} needs a user and password: set KGUPDATE_USER and KGUPDATE_PASSWORD")
+            how = "set KGUPDATE_USER and KGUPDATE_PASSWORD" if self._flag == "--store" else "put them in its URL"
+            return StoreError(f"{url} needs a user and password: {how}")
         if error.headers and (target := error.headers.get("Location")):
-            return StoreError(f"{url} has moved to {target}; give that to --store")
+            return StoreError(f"{url} has moved to {target}; give that to {self._flag}")
         detail = " ".join(error.read(300).decode(errors="replace").split())
         if error.code in (HTTPStatus.NOT_FOUND, HTTPStatus.METHOD_NOT_ALLOWED) or "No endpoint" in detail:
             hint = (
@@ -185,14 +196,19 @@ class RemoteStore(Store):
             return _NoSuchEndpointError(f"{url} {hint} (HTTP {error.code})")
         if error.code == HTTPStatus.BAD_REQUEST and not writing:
             return QueryError(f"{url} refused the query: {detail}")
-        return StoreError(f"{url} failed with HTTP {error.code}: {detail or error.reason}")
+        kind = BusyError if error.code in _PASSING_TROUBLE else StoreError
+        return kind(f"{url} failed with HTTP {error.code}: {detail or error.reason}")
+
+
+class BusyError(StoreError):
+    """The server may answer later."""
 
 
 class _NoSuchEndpointError(StoreError):
     pass
 
 
-def _without_credentials(url: str) -> tuple[str, tuple[str | None, str | None]]:
+def _without_credentials(url: str, flag: str) -> tuple[str, tuple[str | None, str | None]]:
     """Messages show the URL, so a password must not stay in it."""
     try:
         parts = urlsplit(url)
@@ -200,9 +216,9 @@ def _without_credentials(url: str) -> tuple[str, tuple[str | None, str | None]]:
     except ValueError:
         valid = False
     if not valid:
-        raise StoreError("the store's URL is not valid; it should look like http://localhost:3030/kg")
+        raise StoreError(f"the URL of {flag} is not valid; it should look like http://localhost:3030/kg")
     if parts.query or parts.fragment:
-        raise StoreError("give the store's URL without '?' or '#'; it should look like http://localhost:3030/kg")
+        raise StoreError(f"give the URL of {flag} without '?' or '#'; it should look like http://localhost:3030/kg")
     bare = parts._replace(netloc=parts.netloc.rpartition("@")[2]).geturl()
     return bare, (unquote(parts.username or "") or None, unquote(parts.password or "") or None)
 
@@ -216,4 +232,6 @@ def _wait_before_retry(error: Exception, attempt: int) -> float | None:
     if error.code not in _PASSING_TROUBLE:
         return None
     asked = error.headers.get("Retry-After", "")
-    return min(float(asked), _LONGEST_WAIT) if asked.isdigit() else backoff
+    if date := parsedate_tz(asked):
+        return max(mktime_tz(date) - time.time(), backoff)
+    return float(asked) if asked.isdecimal() else backoff

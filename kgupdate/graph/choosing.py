@@ -1,0 +1,136 @@
+"""Choose among the user's bearers of a name, by what the text says of it. A wrong link is worse than none."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from kgupdate.entities.countries import country_named
+from kgupdate.graph.derive import mortal_end
+from kgupdate.graph.mappings import is_encyclopedic
+from kgupdate.graph.memory import Memory
+from kgupdate.graph.model import KnownEntity
+from kgupdate.graph.namesakes import Said
+from kgupdate.graph.tally import is_resolved
+from kgupdate.novelty.claims import Claim, compare_claims
+from kgupdate.novelty.incompatibility import are_incompatible
+from kgupdate.novelty.likeness import resembles_or_repeats
+from kgupdate.novelty.phrases import is_office, is_specific, read_phrase
+from kgupdate.novelty.values import Match
+
+CREDIBLE = 0.5
+_WELL_DESCRIBED = 8
+"""Statements. So full an item is its name's best-known bearer."""
+_YOUNGEST, _OLDEST = 14, 110
+"""Of someone who holds a post."""
+_OFFICE_HOLDERS = frozenset(
+    """politician statesperson statesman diplomat lawyer jurist economist businessperson entrepreneur executive
+    manager banker officer personnel official servant""".split()
+)
+
+
+class Fit(NamedTuple):
+    """How one bearer fits the text. Its statements go by their position."""
+
+    shared: dict[int, Claim]
+    untestable: set[int]
+    """The bearer may share these too, for all that the graph tells."""
+    unlikely: bool
+    """Their lifetime doesn't allow it."""
+    ruled_out: bool
+
+
+def choose(
+    said: Mapping[KnownEntity, Sequence[Said]], day: str | None, memory: Memory, *, bare: bool
+) -> KnownEntity | None:
+    """`said` has the text's statements as they would read of each bearer. A `bare` name is a single word."""
+    fits = {known: _fit(known, statements, day, memory) for known, statements in said.items()}
+    # An export names the things that it points at, namesakes included, and says no more of them.
+    described = {
+        known: fit for known, fit in fits.items() if known.type or fit.shared or memory.users_claims(known.iri)
+    }
+    fits = described if any(known.type for known in described) else fits
+    for known, fit in fits.items():
+        if fit.ruled_out:
+            continue
+        if len(fits) == 1:
+            return known if fit.shared or _name_suffices(known, said[known], fit, memory, bare=bare) else None
+        if all(_beats(fit, other) for rival, other in fits.items() if rival is not known):
+            return known
+    return None
+
+
+def is_telling(claim: Claim) -> bool:
+    """Few namesakes share it. A nationality, or being a spokesman, tells nothing."""
+    if claim.relation.kind == "phrase":
+        return is_specific(claim.value.text)
+    return claim.relation.kind == "entity" or claim.value.date is not None
+
+
+def is_country(claim: Claim) -> bool:
+    return claim.relation.kind == "place" and country_named(claim.value.text) is not None
+
+
+def _fit(known: KnownEntity, said: Sequence[Said], day: str | None, memory: Memory) -> Fit:
+    credible = {n: one for n, one in enumerate(said) if one.confidence >= CREDIBLE and is_resolved(one.claim)}
+    shared, untestable = {}, set()
+    for n, (claim, *_) in credible.items():
+        stance = memory.users_stance(claim)
+        dated = claim.relation.kind != "date" or (stance.held and stance.held.claim.value.date)
+        ours = (f.state.claim for f in memory.facts_near(claim) if f.state and f.state.status == "accepted")
+        if (stance.agrees and dated) or any(known.iri in one.entities and _repeats(claim, one) for one in ours):
+            shared[n] = claim
+        elif stance.unnamed or (is_country(claim) and not memory.users_claims(known.iri, claim.relation)):
+            untestable.add(n)
+
+    def held(relation: str) -> list[Claim]:
+        return [claim for claim in memory.users_claims(known.iri) if claim.relation.name == relation]
+
+    own = [one.claim for one in credible.values() if one.claim.subject.iri == known.iri]
+    at_work = day if any(mortal_end(one.claim) == known.iri and not one.ended for one in credible.values()) else None
+    unlikely = at_work is not None and not _could_be_at_work(int(at_work[:4]), held("dateOfBirth"), held("dateOfDeath"))
+    clashes = are_incompatible(
+        own, lambda relation: [c for c in held(relation) if c.value.text != c.value.iri], at_work
+    )
+    return Fit(shared, untestable, unlikely, clashes and not any(map(is_telling, shared.values())))
+
+
+def _repeats(claim: Claim, other: Claim) -> bool:
+    return compare_claims(claim, other) is not Match.DIFFERENT
+
+
+def _could_be_at_work(year: int, births: Sequence[Claim], deaths: Sequence[Claim]) -> bool:
+    born, died = ([int(claim.value.date[:4]) for claim in claims if claim.value.date] for claims in (births, deaths))
+    of_age = not born or any(_YOUNGEST <= year - one <= _OLDEST for one in born)
+    return of_age and (not died or year <= max(died) + 1)
+
+
+def _beats(fit: Fit, other: Fit) -> bool:
+    """It takes a fact in common. That the others seem not to fit is no reason to think that this one does."""
+    if not fit.shared:
+        return False
+    own = [c for n, c in fit.shared.items() if n not in other.shared and (n not in other.untestable or is_telling(c))]
+    against = [claim for n, claim in other.shared.items() if n not in fit.shared]
+    if any(map(is_telling, own)):
+        return not any(map(is_telling, against))
+    if against or fit.unlikely:
+        return other.ruled_out and not fit.unlikely
+    return bool(own) or other.unlikely or other.ruled_out
+
+
+def _name_suffices(known: KnownEntity, said: Sequence[Said], fit: Fit, memory: Memory, *, bare: bool) -> bool:
+    """In the user's own graph it does. An encyclopedia has many a stranger under the name of someone in the news."""
+    if not is_encyclopedic(known.iri):
+        return True
+    held = memory.users_claims(known.iri)
+    if bare or known.type != "person" or len(held) >= _WELL_DESCRIBED:
+        return not bare
+    titles = [one.claim for one in said if one.confidence >= CREDIBLE and one.claim.relation.name == "title"]
+    trades = [claim for claim in held if claim.relation.name == "title"]
+    other_trade = titles and trades and not any(_may_go_with(title, trade) for title in titles for trade in trades)
+    return not (fit.unlikely or other_trade)
+
+
+def _may_go_with(title: Claim, trade: Claim) -> bool:
+    if trade.value.text == trade.value.iri or resembles_or_repeats(title, trade):
+        return True
+    holds_offices = is_office(trade.value.text) or read_phrase(trade.value.text).head in _OFFICE_HOLDERS
+    return holds_offices and (is_office(title.value.text) or title.qualifier is not None)

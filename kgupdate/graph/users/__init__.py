@@ -1,0 +1,1 @@
+"""Read the graph that the user already has, in its own vocabulary."""
