@@ -1,5 +1,6 @@
 """The head scores each subject and value on its own. Here a document's candidates are weighed together."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
@@ -9,6 +10,7 @@ from kgupdate.extract.words import Words
 from kgupdate.ontology import Relation
 from kgupdate.records import Entity
 
+_YEAR = re.compile(r"(?:in|for|of|\() (?:[A-Z][a-z]+ )?([12]\d{3})")
 _RIVALRY = 2
 """How steeply a candidate loses to a stronger one that rules it out."""
 
@@ -41,7 +43,7 @@ def _best_of_each_fact(candidates: Iterable[Candidate], words: Words) -> Iterato
     """The two directions of a fact share their scores."""
     best: dict[tuple[Entity, str | None, object], Candidate] = {}
     for candidate in sorted(candidates, key=lambda candidate: -candidate.score):
-        value = candidate.object or fold(words.written(candidate.span))
+        value = candidate.object or (fold(words.written(candidate.span)), _year_after(candidate, words))
         best.setdefault((candidate.subject, candidate.relation.name, value), candidate)
     for candidate in best.values():
         if candidate.object and candidate.relation.inverse:
@@ -50,6 +52,13 @@ def _best_of_each_fact(candidates: Iterable[Candidate], words: Words) -> Iterato
             yield candidate._replace(score=score, ended=(candidate.ended + (reverse or candidate).ended) / 2)
         else:
             yield candidate
+
+
+def _year_after(candidate: Candidate, words: Words) -> str | None:
+    """A prize that was won "in 2004", and again "in 2009", is two facts."""
+    after = " ".join(words.forms[candidate.span.end : candidate.span.end + 3])
+    found = _YEAR.match(after) if candidate.relation.qualified_by_year else None
+    return found[1] if found else None
 
 
 def _one_value_each(candidates: Iterable[Candidate], words: Words) -> Iterator[Candidate]:

@@ -141,3 +141,8 @@ def test_a_bad_model_folder_names_its_cause(extractor, tmp_path):
 
 def test_accuracy_on_news(labels):
     assert evaluate(labels / "dev-news.jsonl.gz", workers=2).score().f1 >= 0.74
+
+
+def test_a_prize_that_was_won_in_two_years_is_found_twice(extractor):
+    text = "Ada Byrne won the Booker Prize in 2004. After a long silence, Byrne won the Booker Prize in 2019."
+    assert [m.value for m in extractor.extract(text) if m.relation == "award"] == ["Booker Prize"] * 2
