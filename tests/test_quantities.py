@@ -69,8 +69,7 @@ def test_quantities(written, amount, unit, approximation):
 
 @pytest.mark.parametrize(
     "written",
-    "17-19|1,200-1,500人|007|3,77|Seven|九条|三本|万|3万2億|5 m 3 kg|A318|15 km east of Møn|1.2.3|1e9|".split("|")
-    + ["9" * 30],
+    f"17-19|1,200-1,500人|007|3,77|Seven|九条|三本|万|3万2億|5 m 3 kg|A318|15 km east|1.2.3|1e9||{10**30}".split("|"),
 )
 def test_what_is_not_wholly_understood_is_no_quantity(written):
     assert read_quantity(written) is None
