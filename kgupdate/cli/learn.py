@@ -98,9 +98,7 @@ def reviews(graph: "KnowledgeGraph", out: Out, model: Model = None, as_json: AsJ
     if taught.refusal:
         show(f"No new model was written: {taught.refusal}.")
     else:
-        show(
-            f"Wrote the model {taught.version} to {out}, from {plural(taught.decisions, 'decision')}. Use it with --model."
-        )
+        show(f"Wrote the model {taught.version} to {out}. Use it with --model.")
 
 
 def _train(job: "Callable[..., Trained]", out: Path, dev: list[str] | None, workers: int | None) -> None:

@@ -41,7 +41,7 @@ def fit(examples: Sequence[Example]) -> Weights:
 
 
 def _fit(examples: Sequence[Example], penalty: float) -> Weights:
-    """Accelerated gradient descent on a sparse matrix. Each weight's step is the inverse of a bound on its curvature."""
+    """Accelerated gradient descent on a sparse matrix. A weight's step is the inverse of a bound on its curvature."""
     if not examples:
         return {}
     sightings = Counter(feature for example in examples for feature in example.features)

@@ -13,6 +13,7 @@ from starlette.exceptions import HTTPException
 
 from kgupdate.errors import QueryError
 from kgupdate.graph.lookup import nodes
+from kgupdate.graph.vocabulary import as_iri
 from kgupdate.stores.sparql import fill, terms
 from kgupdate.web.publishing.dataset import service_description
 from kgupdate.web.publishing.negotiation import (
@@ -21,6 +22,7 @@ from kgupdate.web.publishing.negotiation import (
     RESULT_TYPES,
     RESULTS_JSON,
     best_type,
+    data_response,
     negotiate,
     shared,
 )
@@ -110,13 +112,14 @@ def _run(request: Request, text: str, dataset: Dataset, ask: Ask) -> Response:
     if query.describes:  # stores differ on which graphs DESCRIBE reads, and Fuseki reads all
         resources = terms(nodes(_described(query, ask)))
         query = vet(fill("describe", resources=resources), dataset=query.dataset)
-    return shared(request, Response(ask(query.written(), media_type), media_type=media_type))
+    return data_response(request, ask(query.written(), media_type), media_type)
 
 
 def _described(query: Vetted, ask: Ask) -> set[str]:
     named, select = query.described()
     rows = json.loads(ask(select, RESULTS_JSON))["results"]["bindings"] if select else []
-    iris = {*named, *(term["value"] for row in rows for term in row.values() if term["type"] == "uri")}
+    selected = (term["value"] for row in rows for term in row.values() if term["type"] == "uri")
+    iris = {*named, *filter(as_iri, selected)}
     if len(iris) > MAX_DESCRIBED:
         raise QueryError(
             f"DESCRIBE takes {MAX_DESCRIBED:,} resources at most, and these are {len(iris):,}; add a LIMIT"

@@ -1,10 +1,8 @@
 """An Atom feed of the changes to facts, newest first, in pages (RFC 4287 and RFC 5005)."""
 
-import re
 from collections.abc import Iterator
 from itertools import islice
 from typing import Annotated, NamedTuple
-from urllib.parse import urljoin
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 from fastapi import APIRouter, Query, Request, Response
@@ -15,14 +13,13 @@ from kgupdate.graph.model import Head, number_of
 from kgupdate.graph.views import memory_of
 from kgupdate.graph.vocabulary import DCT, KG, PROV, SCHEMA
 from kgupdate.stores.base import Store
-from kgupdate.web.publishing.negotiation import shared
+from kgupdate.web.publishing.negotiation import data_response
 from kgupdate.web.site import Anyone, TheSite
 
 PAGE = 50
 _REVISIONS_PER_PAGE = 256
 """A page may be short where the public can see nothing of so many."""
 _PUBLIC_KINDS = ("added", "confirmed", "refined", "ended", "reopened", "moved")
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _NEVER = "1970-01-01T00:00:00Z"
 
 router = APIRouter()
@@ -67,14 +64,14 @@ def feed(
     causes = lookup.fetch_records(store, lookup.all_values((entry.change for entry in entries), KG.cause))
     documents = lookup.fetch_records(store, lookup.all_values(causes.values(), PROV.wasDerivedFrom))
     for entry in entries:
-        link = urljoin(root, entry.change[KG.fact].removeprefix(head.base))
+        link = root + entry.change[KG.fact].removeprefix(head.base)
         cause = causes.get(entry.change.get(KG.cause) or "", Record())
         # A mention may since have gone to another fact, which need not be public.
         cause = cause if cause.get(KG.supports) == entry.change[KG.fact] else Record()
         document = documents.get(cause.get(PROV.wasDerivedFrom) or "", Record())
         atom.append(_element(entry, link, cause, document, public=public))
     body = tostring(atom, encoding="utf-8", xml_declaration=True)
-    return shared(request, Response(body, media_type="application/atom+xml"))
+    return data_response(request, body, "application/atom+xml")
 
 
 def _place(change: str) -> tuple[int, int]:
@@ -119,5 +116,4 @@ def _element(entry: Entry, link: str, cause: Record, document: Record, *, public
 
 
 def _add(parent: Element, tag: str, text: str = "", **attributes: str) -> None:
-    cleaned = {name: _NOT_XML.sub(" ", value) for name, value in attributes.items()}
-    SubElement(parent, tag, cleaned).text = _NOT_XML.sub(" ", text)
+    SubElement(parent, tag, attributes).text = text

@@ -25,6 +25,7 @@ _ALIASES = {
     "application/xml": [GRAPH_TYPES[-1], RESULT_TYPES[1]],
 }
 _FORMATS = {"html": HTML, "ttl": TURTLE, "jsonld": JSON_LD, "nt": N_TRIPLES, "rdf": GRAPH_TYPES[-1]}
+_NOT_XML = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]|\xef\xbf[\xbe\xbf]")
 _QUALITY = re.compile(r";\s*q\s*=\s*(\d*\.?\d+)")
 
 
@@ -54,13 +55,24 @@ def negotiate(request: Request, offered: Sequence[str]) -> str:
 
 def shared(request: Request, response: Response) -> Response:
     """Other sites' scripts may read what is public, unless the server is for this machine alone."""
-    response.headers.add_vary_header("Accept, Authorization, Cookie")
+    response.headers.add_vary_header("Accept")
     if site_of(request).access.open_to_public:
         response.headers["Access-Control-Allow-Origin"] = "*"
     return response
 
 
+def data_response(request: Request, body: bytes, media_type: str) -> Response:
+    """XML can't hold control characters, and one in a quote would make the whole answer unreadable."""
+    body = _NOT_XML.sub("\ufffd".encode(), body) if media_type.endswith("+xml") else body
+    return shared(request, Response(body, media_type=media_type))
+
+
 def rdf_response(request: Request, triples: Iterable[Triple], media_type: str) -> Response:
     prefixes = {prefix: namespace.iri for prefix, namespace in PREFIXES.items()}
     body = serialize(triples, format=RdfFormat.from_media_type(media_type), prefixes=prefixes)
-    return shared(request, Response(body, media_type=media_type))
+    return data_response(request, body or b"", media_type)
+
+
+def path_under(base: str, iri: str) -> str:
+    """Where this server answers for an IRI under the base. It never begins with "//", which would name a host."""
+    return "/" + iri.removeprefix(base).lstrip("/")

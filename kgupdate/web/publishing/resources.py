@@ -15,7 +15,7 @@ from kgupdate.graph.vocabulary import INTERNAL, KG, PUBLISHED, RDF, RDFS, UNPUBL
 from kgupdate.stores.base import Row, Store
 from kgupdate.stores.sparql import Fragment, fill
 from kgupdate.web.pages.things import entity_page, fact_page
-from kgupdate.web.publishing.negotiation import HTML, PAGE_TYPES, negotiate, rdf_response, shared
+from kgupdate.web.publishing.negotiation import HTML, PAGE_TYPES, negotiate, path_under, rdf_response, shared
 from kgupdate.web.publishing.tables import triples_page
 from kgupdate.web.site import Anyone, Site, TheSite
 
@@ -81,10 +81,10 @@ def _followed(records: Records, node: object) -> NamedNode:
 def _redirect(request: Request, site: Site, own: list[Triple], target: NamedNode) -> Response:
     """A merge can be undone, so no cache may keep the redirect."""
     media_type = negotiate(request, PAGE_TYPES)
-    if media_type == HTML or target.value.startswith(site.minter.base):
-        location = site.href(target.value) + (
-            f"?{request.url.query}" if media_type != HTML and request.url.query else ""
-        )
+    if target.value.startswith(base := site.minter.base):
+        location = path_under(base, target.value) + (f"?{request.url.query}" if request.url.query else "")
+    elif media_type == HTML:
+        location = site.href(target.value)
     elif target.value.startswith(("http://", "https://")):
         location = target.value
     else:

@@ -1,6 +1,5 @@
 """Run vetted queries on either store, a few at a time, and stop those that pass a limit."""
 
-import logging
 import math
 import pickle
 import re
@@ -122,8 +121,7 @@ class QueryRunner:
         except (StoreError, OSError, BrokenAnswer, SyntaxError) as error:
             if time.monotonic() >= deadline:
                 raise self._limits.out_of_time() from None
-            logging.getLogger("kgupdate").error("%s", error)  # it names the server, so the visitor isn't told
-            raise StoreError("the store did not answer the query") from None
+            raise StoreError(f"the store did not answer the query: {error}") from None
 
 
 class _Worker:

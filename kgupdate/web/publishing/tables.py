@@ -8,7 +8,7 @@ from pyoxigraph import BlankNode, NamedNode, Triple
 
 from kgupdate.graph.vocabulary import KG, PREFIXES
 from kgupdate.ontology import local_name
-from kgupdate.web.publishing.negotiation import shared
+from kgupdate.web.publishing.negotiation import path_under, shared
 from kgupdate.web.rendering import render
 from kgupdate.web.site import site_of
 
@@ -20,8 +20,7 @@ class Shown(NamedTuple):
 
 
 def triples_page(request: Request, title: str, triples: Iterable[Triple], lead: str | None = None) -> Response:
-    site = site_of(request)
-    base = site.minter.base
+    base = site_of(request).minter.base
 
     def shown(term: Any) -> Shown:
         if not isinstance(term, NamedNode):
@@ -31,7 +30,7 @@ def triples_page(request: Request, title: str, triples: Iterable[Triple], lead: 
         if iri.startswith(KG.iri):
             href = f"/ontology#{local_name(iri)}"
         elif iri.startswith(base):
-            href = "/" + iri.removeprefix(base).lstrip("/")
+            href = path_under(base, iri)
         else:
             href = iri if iri.startswith(("http://", "https://")) else ""
         return Shown(next(short, iri.removeprefix(base)), href, iri.partition("#")[2])

@@ -105,7 +105,8 @@ class Vetted:
     def _refuse_extensions(self) -> None:
         """A server's own functions may read files or fetch."""
         items = self._source.items
-        own = (t for t in flattened(items) if t.kind == "iri" and _SERVER_EXTENSION.match(t.text))
+        tokens = [Token("iri", self._source.base), *flattened(items)]
+        own = (t for t in tokens if t.kind == "iri" and _SERVER_EXTENSION.match(t.text))
         called = (name for name in _functions(items, in_pattern=False) if not name.text.startswith(XSD.iri))
         for name in (*own, *called):
             raise self._source.error("only the functions of SPARQL 1.1, and casts to XSD types, are allowed", name)

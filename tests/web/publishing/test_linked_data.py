@@ -1,0 +1,181 @@
+import feedparser
+import pytest
+import rdflib
+from rdflib.compare import isomorphic
+from rdflib.namespace import OWL, RDF, RDFS, VOID
+
+from kgupdate import KnowledgeGraph
+from kgupdate.ontology import target_relations
+from kgupdate.sources.relations import define_from
+from kgupdate.web.publishing import feed
+from kgupdate.web.publishing.negotiation import HTML, JSON_LD, PAGE_TYPES, TURTLE, best_type
+from tests.helpers import ROOT, add, rows, said
+from tests.web.publishing.conftest import BASE, LOGIN, SECRETS, embedded_only
+
+KG = rdflib.Namespace("https://w3id.org/kgupdate/ontology#")
+
+
+def get(client, iri, accept=TURTLE, headers=None):
+    return client.get("/" + iri.removeprefix(BASE), headers={"Accept": accept, **(headers or {})})
+
+
+def triples(response):
+    assert response.status_code == 200, response.text
+    return rdflib.Graph().parse(data=response.text, format=response.headers["content-type"].partition(";")[0])
+
+
+def minted(graph, records="?g"):
+    found = rows(graph, f"SELECT DISTINCT ?s {{ GRAPH {records} {{ ?s ?p ?o }} }}")
+    return {iri for (iri,) in found if iri.startswith(BASE)}
+
+
+def entity(graph, name):
+    return graph.facts(name)[0].subject
+
+
+@pytest.mark.parametrize(
+    ("accept", "expected"),
+    [
+        ("", HTML),
+        ("*/*", HTML),
+        ("text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8", HTML),
+        ("text/turtle, */*", TURTLE),
+        ("TEXT/HTML;q=0.2, Text/Turtle; charset=utf-8; Q=0.5", TURTLE),
+        ("text/*, text/html;q=0", TURTLE),
+        ('application/ld+json;profile="http://www.w3.org/ns/json-ld#expanded"', JSON_LD),
+        ("application/json", JSON_LD),
+        ("image/png", None),
+    ],
+)
+def test_negotiation(accept, expected):
+    assert best_type(accept, PAGE_TYPES) == expected
+
+
+@embedded_only
+def test_every_minted_iri_dereferences_in_each_format(graph, facts, client_of):
+    client = client_of(LOGIN)
+    for iri in minted(graph):
+        turtle, page = triples(get(client, iri)), get(client, iri, HTML)
+        assert (rdflib.URIRef(iri), None, None) in turtle, iri
+        assert isomorphic(turtle, triples(get(client, iri, JSON_LD))), iri
+        assert (page.status_code, "<b>" in page.text, "Accept" in page.headers["vary"]) == (200, False, True), iri
+
+
+def test_the_public_gets_the_published_iris_and_no_others(graph, facts, public):
+    published = minted(graph, "kg:publishedRecords")
+    for iri in {iri.partition("#")[0] for iri in minted(graph)}:
+        for response in get(public, iri), get(public, iri, HTML):
+            assert response.status_code == (200 if iri in published else 404), iri
+            assert not [secret for secret in SECRETS if secret in response.text], iri
+    ada = rdflib.URIRef(entity(graph, "Ada Byrne"))
+    about = triples(get(public, ada))
+    assert [str(title) for title in about.objects(ada, KG.title)] == ["pilot"]
+    assert str(about.value(about.value(ada, KG.employeeOf), RDFS.label)) == "Acme"
+    assert set(map(str, about.subjects(RDF.subject, ada))) == {facts.employer, facts.title}
+    assert (ada, KG.title, None) in triples(get(public, f"{facts.title}?format=jsonld", HTML))
+    assert get(public, ada, "image/png").status_code == 406
+    assert {get(public, path).status_code for path in ("person/nobody", "%3E%20%7B", "%ff", "fact/", "a%00")} == {404}
+
+
+@embedded_only
+def test_a_merged_entity_redirects_until_that_is_undone(graph, public):
+    names = "Ada Byrne", "Adelaide Quist", "Addie Moss"
+    first, *_ = add(graph, *(said(name, "title", "pilot", name) for name in names))
+    ada, _, addie = (entity(graph, name) for name in names)
+    graph.entity_merge(names[0], names[1])
+    [merger] = graph.entity_merge(names[1], names[2]).decisions
+    for accept in HTML, TURTLE:
+        response = get(public, ada, accept)
+        assert (response.status_code, BASE + response.headers["location"][1:]) == (301, addie)
+    assert (None, KG.title, None) in triples(
+        public.get(f"/{first.fact.removeprefix(BASE)}?format=ttl", follow_redirects=True)
+    )
+    graph.undo(merger.id)
+    assert "adelaide" in get(public, ada).headers["location"]
+    graph.entity_link(addie, "http://example.org/Q1")
+    assert get(public, addie).headers["location"] == "http://example.org/Q1"
+
+
+@embedded_only
+def test_an_attribute_in_japanese(graph, public):
+    [outcome] = add(graph, said("富士山", "attribute/標高", "3776m"))
+    assert (None, RDFS.label, rdflib.Literal("標高")) in triples(get(public, "attribute/標高"))
+    assert "標高" in get(public, "attribute/標高", HTML).text
+    for accept in TURTLE, JSON_LD, "application/rdf+xml":
+        assert (None, rdflib.URIRef(f"{BASE}attribute/標高"), None) in triples(get(public, outcome.fact, accept))
+
+
+@embedded_only
+def test_the_ontology_has_the_users_own_relations(graph, public):
+    define_from(ROOT / "examples" / "instruments" / "instrument.ttl")
+    [relation] = (relation for relation in target_relations().values() if relation.definition)
+    add(graph, said("Ada Byrne", relation.name, "oboe"))
+    assert (rdflib.URIRef(relation.iri), RDFS.range, None) in triples(get(public, "ontology"))
+
+
+class TestUnderABaseWithAPath:
+    @pytest.fixture
+    def graph(self):
+        with KnowledgeGraph("kg", base="https://example.org/data/") as opened:
+            yield opened
+
+    def test_with_and_without_it(self, graph, public):
+        [outcome] = add(graph, said("Ada Byrne", "title", "pilot"))
+        for prefix in "https://example.org/", "https://example.org/data/":
+            assert (None, KG.title, None) in triples(get(public, outcome.fact.removeprefix(prefix)))
+
+
+def test_the_ontology_and_void(facts, graph, public):
+    ontology = triples(get(public, "ontology"))
+    assert {(KG.Person, RDF.type, OWL.Class), (KG.Fact, RDF.type, OWL.Class)} <= set(ontology)
+    assert len(triples(get(public, "ontology", JSON_LD))) == len(ontology)
+    assert 'id="employeeOf"' in get(public, "ontology", HTML).text
+    assert (None, RDF.type, rdflib.SH.NodeShape) in triples(get(public, "ontology/shapes"))
+
+    def counts():
+        void = triples(get(public, ".well-known/void"))
+        dataset = void.value(None, RDF.type, VOID.Dataset)
+        assert str(void.value(dataset, VOID.sparqlEndpoint)) == "http://localhost/sparql"
+        assert all(get(public, example).status_code == 200 for example in void.objects(dataset, VOID.exampleResource))
+        return {
+            void.value(p, VOID["class"]): int(void.value(p, VOID.entities))
+            for p in void.objects(dataset, VOID.classPartition)
+        }
+
+    assert (counts()[KG.Fact], counts()[KG.Person]) == (2, 1)
+    graph.review(accept=facts.stranger)
+    assert (counts()[KG.Fact], counts()[KG.Person]) == (3, 2)
+    assert get(public, ".well-known/void", HTML).status_code == 200
+
+
+def read_feed(client, headers=None):
+    entries, address = [], "/feed.atom"
+    while address:
+        text = client.get(address, headers=headers).text
+        parsed = feedparser.parse(text)
+        assert (parsed.version, parsed.bozo) == ("atom10", False)
+        assert headers or not [secret for secret in SECRETS if secret in text]
+        entries += parsed.entries
+        address = next((link.href for link in parsed.feed.links if link.rel == "next"), None)
+    return entries
+
+
+def test_the_feed(graph, facts, public, monkeypatch):
+    add(graph, said("Ada Byrne", "employeeOf", "Acme", "d9", "2026-09-01", ended=True, sentence="She left <Acme>."))
+    entries = read_feed(public)
+    assert [entry.tags[0].term for entry in entries] == ["ended", "added", "added"]
+    assert ("Acme" in entries[0].title, entries[0].summary) == (True, "She left <Acme>.")
+    assert entries[1].link == facts.title.replace(BASE, "http://localhost/")
+    assert [link.href for link in entries[2].links if link.rel == "via"] == ["https://news.example/a"]
+    everything = [entry.id for entry in read_feed(public, LOGIN)]
+    assert len(everything) == 7
+    monkeypatch.setattr(feed, "PAGE", 2)
+    monkeypatch.setattr(feed, "_REVISIONS_PER_PAGE", 2)
+    assert [entry.id for entry in read_feed(public, LOGIN)] == everything
+    assert read_feed(public) == entries
+
+
+@embedded_only
+def test_an_empty_store(public):
+    assert read_feed(public) == []
+    assert (None, VOID.entities, rdflib.Literal(0)) in triples(get(public, "void"))
