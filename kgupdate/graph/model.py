@@ -81,6 +81,11 @@ class Link:
     """The decisions in force that have moved it, in order."""
 
     @property
+    def is_by_initials(self) -> bool:
+        """As interviews label their speakers: "J.K."."""
+        return self.type == "person" and re.fullmatch(r"(?:[A-Z]\. ?)+[A-Z]?", self.entity.value.text) is not None
+
+    @property
     def seniority(self) -> tuple[int, int, str]:
         """A link that was moved to an entity counts from then, and so doesn't rename it."""
         return number_of(self.moved_by[-1]) if self.moved_by else self.arrival, self.arrival, self.iri
@@ -144,6 +149,8 @@ class Evidence:
         self.doubt = None
         if any(isinstance(end, Link) and end.certainty == "doubtful" for end in (self.subject, self.value)):
             self.doubt = "a name may mean someone or something else"
+        elif any(isinstance(end, Link) and end.is_by_initials for end in (self.subject, self.value)):
+            self.doubt = "it names a person only by initials"
         elif self.claim.subject.iri == self.claim.value.iri:
             self.doubt = "both of its names lead to one entity"
         elif self.relation.states_death and self.subject.certainty == "nameOnly":

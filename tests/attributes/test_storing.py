@@ -210,6 +210,30 @@ def test_a_thing_of_no_known_kind_is_the_entity_of_that_name(embedded):
     assert embedded.validate() == []
 
 
+def test_a_property_mapped_to_the_users_own_repeats_none_of_their_triples(graph):
+    load_turtle(
+        graph,
+        f"""ex:fuji rdfs:label "富士山"@ja ; ex:height 3776 ; ex:opened "1924"^^xsd:gYear .
+        ex:height <http://www.w3.org/2002/07/owl#equivalentProperty> <{BASE}attribute/標高> .
+        ex:opened rdfs:subPropertyOf <{BASE}attribute/開業> .""",
+    )
+    outcomes = [store(graph, f"富士山|{rest}") for rest in ("標高|3.776km", "開業|大正13年", "標高|3000m")]
+    assert {outcome.subject for outcome in outcomes} == {"http://example.org/fuji"}
+    assert [outcome.verdict for outcome in outcomes] == ["known", "known", "conflicts"]
+    assert plain(graph) == graph.validate() == []
+
+
+def test_a_property_can_be_mapped_once_it_has_facts(embedded):
+    store(embedded, "Lyon|population|520,000")
+    load_turtle(
+        embedded,
+        f"""ex:reus rdfs:label "Reus" ; ex:people 100000 .
+        <{BASE}attribute/population> <http://www.w3.org/2002/07/owl#equivalentProperty> ex:people .""",
+    )
+    assert store(embedded, "Reus|inhabitants|100,000").verdict == "known"
+    assert plain(embedded) == [("population", "520000", "integer")]
+
+
 def test_a_reviewer_may_correct_a_name_or_a_date(embedded):
     mayor, opening = store(embedded, "Reus|mayor|Jo Bloggs"), store(embedded, "Reus|opening|1924")
     embedded.review([{"fact": mayor.fact, "new_value": "Ada Quist"}, {"fact": opening.fact, "new_value": "May 1925"}])

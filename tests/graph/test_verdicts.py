@@ -194,3 +194,8 @@ def test_leading_a_part_is_not_leading_the_whole(graph):
     there = {"sentence": "Ada Quist, former head of Acme's research unit, spoke.", "ended": True}
     add(graph, said("Ada Quist", "title", "head", **there), said("Ada Quist", "employeeOf", "Acme", **there))
     assert [fact.qualifier for fact in graph.facts("Ada Quist")] == [None, None]
+
+
+def test_initials_alone_name_no_one(graph):
+    outcomes = add(graph, said("J.K.", "title", "leader"), said("J.K. Rowling", "title", "author"))
+    assert [outcome.status for outcome in outcomes] == ["proposed", "accepted"]
