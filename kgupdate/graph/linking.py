@@ -16,8 +16,6 @@ from kgupdate.graph.model import Certainty, KnownEntity, Link
 from kgupdate.graph.namesakes import Said, rule_out
 from kgupdate.graph.statements import Statement
 from kgupdate.graph.tally import is_resolved
-from kgupdate.graph.users.stance import stance
-from kgupdate.graph.users_data import live_claims
 from kgupdate.novelty.claims import Claim, compare_claims
 from kgupdate.novelty.values import Match, Value
 from kgupdate.records import Entity, Source
@@ -146,12 +144,14 @@ class Linker:
             typed = [known for known in labelled or theirs if known.type == "place"] or labelled or theirs
             return typed[0] if len(typed) == 1 else None
         said = {known: self._said(entity, known) for known in theirs}
-        best = choose(said, self._source.date, self._memory, bare=not clues.names)
-        if best and not clues.names and best not in labelled:  # a surname, where they don't go by it alone
+        kind = entity.type or ("person" if all(known.type == "person" for known in theirs) else None)
+        bare = not any(names.is_distinctive(name, kind) for name in clues.names)
+        best = choose(said, self._source.date, self._memory, bare=bare)
+        if best and bare and best not in labelled:  # a surname, where they don't go by it alone
             return best if any(map(is_telling, self._shared(entity, best))) else None
         # That a body has the name as an alias counts for less. A person's other names are theirs all the same.
-        by_label = entity.type != "person" and len(labelled) == 1 < len(theirs) and not names.is_acronym(clues.label)
-        return best or (labelled[0] if by_label and clues.names else None)
+        by_label = kind != "person" and len(labelled) == 1 < len(theirs) and not names.is_acronym(clues.label)
+        return best or (labelled[0] if by_label and not bare else None)
 
     def _best_of(self, entity: Entity, clues: Clues, ours: list[KnownEntity]) -> KnownEntity | None:
         """The one candidate that the names, or else the shared facts, single out."""
@@ -207,8 +207,8 @@ class Linker:
     def _agreeing(self, claim: Claim) -> list[Claim]:
         """What the store says that the claim repeats or refines."""
         ours = [fact.state.claim for fact in self._memory.facts_near(claim) if fact.state and not fact.rejected]
-        held = [one for one in self._memory.users_statements_like(claim) if stance(claim, [one]).agrees]
-        return [other for other in ours if compare_claims(claim, other) is not Match.DIFFERENT] + live_claims(held)
+        agreeing = [other for other in ours if compare_claims(claim, other) is not Match.DIFFERENT]
+        return agreeing + self._memory.users_claims_agreeing(claim)
 
 
 def _iris(entities: Sequence[KnownEntity]) -> tuple[str, ...]:

@@ -217,7 +217,7 @@ class Memory:
         slots = self._held.get(entity, {})
         return live_claims(held for of, some in slots.items() if relation in (None, of) for held in some)
 
-    def users_statements_like(self, claim: Claim) -> list[Held]:
+    def _held_like(self, claim: Claim) -> list[Held]:
         ends = claim.entities
         self.recall_facts_about(ends)
         slots = [self._held[end][claim.relation] for end in ends if end in self._held]
@@ -228,19 +228,27 @@ class Memory:
 
     def users_stance(self, claim: Claim, evidence: Iterable[Evidence] = ()) -> Stance:
         """Where the user's statement has ended, `evidence` from well after that tells of a period that they lack."""
-        if not (statements := self.users_statements_like(claim)):
+        if not (statements := self._held_like(claim)):
             return Stance()
-        ends = [self.entities.get(end.iri or "") for end in (claim.subject, claim.value)]
-        theirs = all(known and known.users for known in ends)
-        found = stance(claim, statements, value_is_theirs=theirs)
-        if theirs and claim.relation.kind == "place" and not found.agrees and claim.value.iri:
+        theirs = self._users_ends(claim)
+        found = stance(claim, statements, theirs)
+        if claim.relation.kind == "place" and claim.value.iri and claim.value.iri in theirs and not found.agrees:
             located = ", ".join([claim.value.text, *self.users.areas(claim.value.iri)])
-            within = stance(claim._replace(value=claim.value._replace(text=located)), statements)
+            within = stance(claim._replace(value=claim.value._replace(text=located)), statements, theirs)
             found = within if within.agrees else found
         if found.over and found.held and any(resumes(item, found.held) for item in evidence):
             dead = any(held.relation.states_death for end in claim.entities for held in self.users_claims(end))
             return found if dead else Stance()
         return found
+
+    def users_claims_agreeing(self, claim: Claim) -> list[Claim]:
+        """Those that the claim repeats or refines."""
+        theirs = self._users_ends(claim)
+        return [held.claim for held in self._held_like(claim) if stance(claim, [held], theirs).agrees]
+
+    def _users_ends(self, claim: Claim) -> list[str]:
+        ends = (self.entities.get(end.iri or "") for end in (claim.subject, claim.value))
+        return [known.iri for known in ends if known and known.users]
 
     def _relations_of(self, entity: str) -> list[Relation]:
         self.recall_facts_about([entity])

@@ -1,6 +1,6 @@
 """How a claim stands to what the user's graph states."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import date
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ from kgupdate.novelty.claims import Claim, compare_claims, qualifiers_differ
 from kgupdate.novelty.features import Wording
 from kgupdate.novelty.likeness import SURE, likeness
 from kgupdate.novelty.phrases import is_narrower, is_office
+from kgupdate.novelty.places import countries_of
 from kgupdate.novelty.values import Match, Value
 
 _GRACE_DAYS = 30
@@ -45,9 +46,9 @@ class Stance(NamedTuple):
         return self.knows and self.held is not None and self.held.ended
 
 
-def stance(claim: Claim, statements: Sequence[Held], *, value_is_theirs: bool = False) -> Stance:
-    """Only a value that is none of the user's labelled things can be one of their unlabelled ones."""
-    matches = {held: _match(claim, held, len(statements)) for held in statements}
+def stance(claim: Claim, statements: Sequence[Held], theirs: Collection[str]) -> Stance:
+    """`theirs` are those of the claim's ends that are the user's own things."""
+    matches = {held: _match(claim, held, theirs, len(statements)) for held in statements}
     live = {held: match for held, match in matches.items() if not held.deprecated}
     others = [held for held, match in live.items() if match is Match.DIFFERENT]
     if claim.relation.functional:
@@ -65,7 +66,9 @@ def stance(claim: Claim, statements: Sequence[Held], *, value_is_theirs: bool = 
         return found
     named = (held.claim.value for held in others if not held.unnamed and claim.relation.functional)
     unnamed = (end.iri for held in others if held.unnamed for end in held.claim[:3:2] if _is_unnamed(end, claim))
-    doubt = next(unnamed, None) if claim.relation.functional or not value_is_theirs else None
+    # One of the user's labelled things is none of their unlabelled ones, though it may lie in one.
+    identified = {claim.subject.iri, claim.value.iri} <= set(theirs) and not claim.relation.functional
+    doubt = None if identified else next(unnamed, None)
     return Stance(rival=next(named, None), unnamed=doubt)
 
 
@@ -91,18 +94,22 @@ def _is_refined_by_any(held: Held, others: Sequence[Held]) -> bool:
     return any(compare_claims(other.claim, held.claim) is Match.FINER for other in others)
 
 
-def _match(claim: Claim, held: Held, rivals: int) -> Match:
+def _match(claim: Claim, held: Held, theirs: Collection[str], rivals: int) -> Match:
     if held.unnamed:
         same = {claim.subject.iri, claim.value.iri} == {held.claim.subject.iri, held.claim.value.iri}
         return compare_claims(claim, held.claim) if same else Match.DIFFERENT
-    match = min((_compare(claim, wording) for wording in held.wordings), key=_BEST_FIRST.index)
+    if claim.relation.kind == "place":
+        own, other = countries_of(claim.value.text), countries_of(held.wordings[-1].value.text)
+        if own and other and own.isdisjoint(other) and claim.value.iri != held.claim.value.iri:
+            return Match.DIFFERENT
+    match = min((_compare(claim, wording, theirs) for wording in held.wordings), key=_BEST_FIRST.index)
     if match is Match.DIFFERENT and claim.relation.kind == "phrase" and claim.subject.iri == held.claim.subject.iri:
         return _in_other_words(claim, held.claim, rivals)
     return match
 
 
-def _compare(claim: Claim, known: Claim) -> Match:
-    if claim.relation.kind == "entity":
+def _compare(claim: Claim, known: Claim, theirs: Collection[str]) -> Match:
+    if claim.relation.kind == "entity" and not set(claim.entities) <= set(theirs):
         # The user's thing and one of ours with its name are no namesakes: nothing has told them apart.
         subject, value = (end if end.iri in claim.entities else Value(end.text) for end in (known.subject, known.value))
         return compare_claims(claim, known._replace(subject=subject, value=value))

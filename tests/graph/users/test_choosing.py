@@ -1,0 +1,73 @@
+import pytest
+
+from kgupdate import KnowledgeGraph
+from tests.graph.users.graphs import ADA, PREFIXES, WD, judged, subject
+from tests.helpers import load_turtle, rows
+
+POET, CHEMIST, POLITICIAN = (f"wdt:P106 wd:{item}" for item in ("Q49757", "Q593644", "Q82955"))
+BORN_1800 = 'wdt:P569 "1800-03-04T00:00:00Z"^^xsd:dateTime'
+AT_ACME = "wdt:P108 wd:Q901004"
+
+
+def people(*facts, name=ADA):
+    items = (f'wd:Q{n} rdfs:label "{name}"@en ; wdt:P31 wd:Q5 ; {some} .' for n, some in enumerate(facts, 1))
+    return PREFIXES + "".join(items) + 'wd:Q901004 rdfs:label "Acme"@en .'
+
+
+@pytest.mark.parametrize(
+    ("bearers", "statements", "chosen"),
+    [
+        ([POET, CHEMIST], [("title", "chemist")], "Q2"),
+        ([POET, CHEMIST], [("title", "cook")], None),
+        ([POET, POET], [("title", "poet")], None),
+        ([POET, CHEMIST], [("title", "poet"), ("title", "chemist")], None),
+        ([POET, f"{CHEMIST} ; {AT_ACME}"], [("title", "poet"), ("employeeOf", "Acme")], "Q2"),
+        ([POET, "wdt:P106 wd:Q901020"], [("title", "poet")], None),
+        (["wdt:P27 wd:Q20", "wdt:P27 wd:Q34"], [("nationality", "Swedish")], "Q2"),
+        (["wdt:P27 wd:Q20", POET], [("nationality", "Norwegian")], None),
+        ([f"{AT_ACME} ; {BORN_1800}", AT_ACME], [("employeeOf", "Acme")], "Q2"),
+        ([BORN_1800, POET], [("employeeOf", "Acme")], None),
+        ([POET], [("award", "Golden Quill")], "Q1"),
+        ([POLITICIAN], [("title", "Prime Minister")], "Q1"),
+        ([CHEMIST], [("title", "Prime Minister")], None),
+        ([BORN_1800], [("employeeOf", "Acme")], None),
+        ([f"{POET} ; {BORN_1800}"], [("title", "poet"), ("dateOfBirth", "1950")], None),
+    ],
+)
+def test_it_takes_a_fact_to_choose_and_none_against(bearers, statements, chosen):
+    with KnowledgeGraph() as graph:
+        load_turtle(graph, people(*bearers))
+        found = subject(graph, ADA, *statements, date="2020")
+        assert found == WD + chosen if chosen else not found.startswith(WD)
+        offered = {iri for (iri,) in rows(graph, "SELECT ?c { GRAPH ?g { ?link kg:candidate ?c } }")}
+        assert offered == (set() if chosen else {f"{WD}Q{n + 1}" for n in range(len(bearers))})
+
+
+def test_a_stand_in_stays_in_doubt_until_a_reviewer_chooses(graph):
+    load_turtle(graph, people(POET, CHEMIST))
+    stand_in = subject(graph, ADA, ("title", "Mayor of Tarn"))
+    assert judged(graph, ADA, ("title", "Mayor of Tarn"), date="2021") == ["known proposed"]
+    graph.entity_link(stand_in, f"{WD}Q2")
+    assert subject(graph, ADA, ("title", "Mayor of Tarn"), ("award", "Golden Quill")) == f"{WD}Q2"
+    assert graph.proposals() == []
+
+
+def test_a_single_name_needs_a_fact_in_common():
+    with KnowledgeGraph() as graph:
+        load_turtle(graph, people(POET, name="Osric") + 'wd:Q9 rdfs:label "Quist"@en .')
+        assert not subject(graph, "Quist", ("title", "cook")).startswith(WD)
+        assert not subject(graph, "Osric", ("award", "Golden Quill")).startswith(WD)
+        assert subject(graph, "Osric", ("title", "poet")) == f"{WD}Q1"
+
+
+def test_a_class_is_known_by_its_label_or_by_those_above_it():
+    with KnowledgeGraph() as graph:
+        load_turtle(
+            graph,
+            f"""{PREFIXES} wd:Q1 rdfs:label "Borealis"@en ; wdt:P31 wd:Q11 . wd:Q11 rdfs:label "animated film"@en .
+            wd:Q2 rdfs:label "Borealis"@en ; wdt:P31 wd:Q12 . wd:Q12 rdfs:label "municipality of Norway"@en .
+            wd:Q3 rdfs:label "Borealis"@en ; wdt:P31 wd:Q13 . wd:Q13 wdt:P279 wd:Q14 . wd:Q14 wdt:P279 wd:Q43229 .""",
+        )
+        subject(graph, ADA, ("employeeOf", "Borealis"), ("residence", "Borealis"))
+        values = "SELECT ?o { VALUES ?p { kg:residence kg:employeeOf } GRAPH ?g { ?s ?p ?o } } ORDER BY ?o"
+        assert rows(graph, values) == [(f"{WD}Q2",), (f"{WD}Q3",)]
