@@ -68,7 +68,8 @@ Names = str | Collection[str]
 class KnowledgeGraph:
     """`store` is a folder, or the URL of a SPARQL endpoint. `base` is where a new store mints its IRIs.
 
-    `ontology` is a Turtle file with relations of your own.
+    `ontology` is a Turtle file with relations of your own. `reference` is an endpoint whose triples count as yours,
+    and `contact` tells its operators who you are.
     An endpoint also takes `update_url`, `user`, `password`, `token`, `timeout` and `retries`.
     """
 

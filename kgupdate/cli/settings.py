@@ -19,9 +19,9 @@ if TYPE_CHECKING:
 Command = Callable[..., None]
 
 _FILE = Path("kgupdate.toml")
-_NAMES = """aliases allow_private_links base date_order encoding extractor follow_links host host_delay interval model
-    novelty ontology password port retries reviewer scheduler serve_password sources store threshold timeout token track
-    update_url user vectors webhook workers""".split()
+_NAMES = """aliases allow_private_links attributes base contact date_order encoding extractor follow_links host host_delay
+    interval model novelty ontology password port reference retries reviewer scheduler serve_password sources store
+    threshold timeout token track update_url user vectors webhook workers""".split()
 
 
 def option(name: str, help_text: str, **more: Any) -> Any:
@@ -54,6 +54,8 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print JSON lines.")]
 _STORE_OPTIONS: dict[str, tuple[Any, Any]] = {
     "store": (Annotated[str, option("store", "A folder, or a SPARQL endpoint.", metavar="DIR|URL")], "kg"),
     "ontology": (Ontology, None),
+    "reference": (Annotated[str | None, option("reference", "A graph that is only read.", metavar="ENDPOINT")], None),
+    "contact": (Annotated[str | None, option("contact", "Your email or URL, for the reference's operators.")], None),
     "update_url": (Annotated[str | None, option("update_url", "Where the endpoint takes updates.")], None),
     "user": (Annotated[str | None, option("user", "The endpoint's user. Set KGUPDATE_PASSWORD too.")], None),
     "timeout": (Annotated[float, option("timeout", "Seconds to wait for the endpoint.", min=0.001)], 120),
