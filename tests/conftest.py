@@ -21,7 +21,6 @@ def _own_settings(monkeypatch, tmp_path):
     """A developer's KGUPDATE_STORE or kgupdate.toml must not reach the tests."""
     for name in [name for name in os.environ if name.startswith("KGUPDATE_")]:
         monkeypatch.delenv(name)
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     monkeypatch.chdir(tmp_path)
     yield
     ontology.target_relations.cache_clear()  # forget the test's own relations
