@@ -14,11 +14,10 @@ from kgupdate.graph.vocabulary import DCT, KG, OA, PROV, RDF, RDFS, SCHEMA, SKOS
 from kgupdate.ontology import local_name
 from kgupdate.stores.base import Row, Store
 from kgupdate.stores.sparql import fill
-from kgupdate.web.publishing.negotiation import GRAPH_TYPES, HTML, PAGE_TYPES, negotiate, rdf_response
+from kgupdate.web.publishing.negotiation import GRAPH_TYPES, HTML, PAGE_TYPES, VOID, negotiate, rdf_response
 from kgupdate.web.publishing.tables import triples_page
 from kgupdate.web.site import TheSite, site_of
 
-VOID = Namespace("http://rdfs.org/ns/void#")
 SD = Namespace("http://www.w3.org/ns/sparql-service-description#")
 _FORMATS = Namespace("http://www.w3.org/ns/formats/")
 _GRAPH_FORMATS = [NamedNode(syntax.iri) for name in GRAPH_TYPES if (syntax := RdfFormat.from_media_type(name))]

@@ -8,8 +8,11 @@ from fastapi import Request, Response
 from pyoxigraph import RdfFormat, Triple, serialize
 from starlette.exceptions import HTTPException
 
-from kgupdate.graph.vocabulary import PREFIXES
+from kgupdate.graph.vocabulary import PREFIXES, Namespace
 from kgupdate.web.site import site_of
+
+VOID = Namespace("http://rdfs.org/ns/void#")
+SHORT_NAMES = {prefix: namespace.iri for prefix, namespace in (PREFIXES | {"void": VOID}).items()}
 
 HTML = "text/html"
 TURTLE, JSON_LD, N_TRIPLES = "text/turtle", "application/ld+json", "application/n-triples"
@@ -68,8 +71,7 @@ def data_response(request: Request, body: bytes, media_type: str) -> Response:
 
 
 def rdf_response(request: Request, triples: Iterable[Triple], media_type: str) -> Response:
-    prefixes = {prefix: namespace.iri for prefix, namespace in PREFIXES.items()}
-    body = serialize(triples, format=RdfFormat.from_media_type(media_type), prefixes=prefixes)
+    body = serialize(triples, format=RdfFormat.from_media_type(media_type), prefixes=SHORT_NAMES)
     return data_response(request, body or b"", media_type)
 
 

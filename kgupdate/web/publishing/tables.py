@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 from fastapi import Request, Response
 from pyoxigraph import BlankNode, NamedNode, Triple
 
-from kgupdate.graph.vocabulary import KG, PREFIXES
+from kgupdate.graph.vocabulary import KG
 from kgupdate.ontology import local_name
-from kgupdate.web.publishing.negotiation import path_under, shared
+from kgupdate.web.publishing.negotiation import SHORT_NAMES, path_under, shared
 from kgupdate.web.rendering import render
 from kgupdate.web.site import site_of
 
@@ -26,7 +26,7 @@ def triples_page(request: Request, title: str, triples: Iterable[Triple], lead: 
         if not isinstance(term, NamedNode):
             return Shown("(see the Turtle)" if isinstance(term, BlankNode) else term.value)
         iri = term.value
-        short = (f"{prefix}:{iri.removeprefix(ns.iri)}" for prefix, ns in PREFIXES.items() if iri.startswith(ns.iri))
+        short = (iri.replace(start, f"{prefix}:") for prefix, start in SHORT_NAMES.items() if iri.startswith(start))
         if iri.startswith(KG.iri):
             href = f"/ontology#{local_name(iri)}"
         elif iri.startswith(base):
