@@ -8,7 +8,7 @@ import sys
 import time
 from pathlib import Path
 
-from kgupdate.stores import open_store
+from kgupdate.stores import open_store, virtuoso
 from tests.helpers import lacking
 
 
@@ -73,3 +73,10 @@ class Virtuoso(Server):
         )
         super().__init__(["virtuoso-t", "+foreground", "+configfile", "virtuoso.ini"], folder, port, "/sparql-auth")
         self.login_url = self.url.replace("//", "//dba:dba@")
+
+    def clear(self):
+        """DROP ALL does nothing here, and the server's own graphs must stay."""
+        store = open_store(self.login_url)
+        graphs = [row["g"] for row in store.select("SELECT DISTINCT ?g { GRAPH ?g { ?s ?p ?o } }")]
+        for graph in (graph for graph in graphs if not graph.value.startswith(virtuoso.SYSTEM_GRAPHS)):
+            store.update(f"CLEAR GRAPH {graph}")

@@ -70,7 +70,7 @@ class Transaction:
         removed, added = stored - unchanged, [quad for quad in wanted if quad not in unchanged]
         added += journal.entry(revision, head.base, [*removed, *added])
         return fill(
-            "commit",
+            self._memory.store.commit_query,
             revision=Literal(head.revision),
             arrivals=Literal(head.arrivals),
             removed=quad_blocks(removed),

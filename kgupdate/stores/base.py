@@ -23,6 +23,7 @@ class Store(ABC):
     reference: "Reference | None" = None
     """A read-only graph whose triples count as the user's own."""
     terms_per_query = 20_000
+    commit_query = "commit"
 
     @abstractmethod
     def query(self, text: str) -> QueryResult: ...

@@ -6,25 +6,30 @@ import ssl
 import tempfile
 import time
 import urllib.request
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from email.message import Message
 from email.utils import mktime_tz, parsedate_tz
 from http import HTTPStatus
 from http.client import HTTPException, HTTPResponse
+from itertools import count
 from socket import gaierror
-from typing import IO, Any, cast
+from typing import IO, Any, NamedTuple, cast
 from urllib.error import HTTPError
 from urllib.parse import unquote, urlsplit
 
 from pyoxigraph import BlankNode, Quad, QueryResultsFormat, RdfFormat, parse, parse_query_results
-from SPARQLWrapper import POST, POSTDIRECTLY, SPARQLWrapper
+from SPARQLWrapper import POST, POSTDIRECTLY, URLENCODED, SPARQLWrapper
 
 from kgupdate.errors import QueryError, StoreError
+from kgupdate.stores import virtuoso
 from kgupdate.stores.base import QueryResult, Store
-from kgupdate.stores.sparql import fill, quad_blocks, query_form
+from kgupdate.stores.sparql import fill, page_of, quad_blocks, query_form
 
 _PASSING_TROUBLE = {408, 429, 502, 503, 504}
 _FIRST_WAIT = 0.25
 _LONGEST_WAIT = 120
+_ROW_LIMIT = "X-SPARQL-MaxRows"
 _BYTES_IN_MEMORY = 32_000_000
 _QUERY_SERVICE = re.compile(r"/(query|sparql)/?$")
 
@@ -36,21 +41,40 @@ class _NoRedirects(urllib.request.HTTPRedirectHandler):
         return None
 
 
+class _BasicOnceAskedFor(urllib.request.HTTPBasicAuthHandler):
+    """After any success urllib would send the bare password ahead, even to a server that asked for a digest."""
+
+    def http_response(self, request: urllib.request.Request, response: HTTPResponse) -> HTTPResponse:
+        was_basic = request.get_header("Authorization", "").startswith("Basic ")
+        return super().http_response(request, response) if was_basic else response
+
+    https_response = http_response
+
+
+class _Answer(NamedTuple):
+    headers: Message
+    body: IO[bytes]
+
+
+def _spool() -> IO[bytes]:
+    """A long answer goes to disk, and is parsed from there as it is read."""
+    return tempfile.SpooledTemporaryFile(_BYTES_IN_MEMORY)
+
+
 class _Client(SPARQLWrapper):
     """SPARQLWrapper's own sending installs a process-wide opener and rounds timeouts, so we bring an opener."""
 
     def open(self, opener: urllib.request.OpenerDirector, timeout: float) -> HTTPResponse:
         return cast(HTTPResponse, opener.open(self._createRequest(), timeout=timeout))
 
-    def send(self, opener: urllib.request.OpenerDirector, timeout: float) -> tuple[str, IO[bytes]]:
-        """A long answer goes to disk, and is parsed from there as it is read."""
-        body = tempfile.SpooledTemporaryFile(_BYTES_IN_MEMORY)  # noqa: SIM115
+    def send(self, opener: urllib.request.OpenerDirector, timeout: float) -> _Answer:
+        body = _spool()
         with self.open(opener, timeout) as response:
             shutil.copyfileobj(response, body)
             if response.length:
                 raise HTTPException("the answer was cut off")
         body.seek(0)
-        return response.headers.get_content_type(), body
+        return _Answer(response.headers, body)
 
 
 class RemoteStore(Store):
@@ -73,6 +97,8 @@ class RemoteStore(Store):
         flag: str = "--store",
     ) -> None:
         self._agent, self._flag, self._silent_until = agent, flag, 0.0
+        self._is_virtuoso: bool | None = None
+        """Unknown until the server first answers."""
         self.location, in_url = _without_credentials(url, flag)
         self._update_url = _without_credentials(update_url, "--update-url")[0] if update_url else None
         self._user, self._password = user or in_url[0], password or in_url[1]
@@ -87,13 +113,19 @@ class RemoteStore(Store):
     def query(self, text: str) -> QueryResult:
         gives_triples = query_form(text) in ("CONSTRUCT", "DESCRIBE")
         accept = "application/n-triples, text/turtle;q=0.9" if gives_triples else "application/sparql-results+json"
-        media_type, body = self._request(self.location, text, "SELECT", accept)
+        answer = self._request(self.location, text, "SELECT", accept)
+        media_type, body = answer.headers.get_content_type(), answer.body
+        if gives_triples and _ROW_LIMIT in answer.headers:
+            raise StoreError(f"{self.location} cut the answer short; raise its ResultSetMaxRows")
         try:
+            if self._is_virtuoso and media_type == accept:
+                virtuoso.write_results(self._pages(text, accept, answer), body := _spool())
+                body.seek(0)
             if gives_triples and (syntax := RdfFormat.from_media_type(media_type)):
                 return iter([quad.triple for quad in parse(body, syntax)])
             if results := QueryResultsFormat.from_media_type(media_type):
                 return parse_query_results(body, results)
-        except SyntaxError:
+        except (SyntaxError, ValueError):
             pass
         raise StoreError(f"{self.location} is not a SPARQL endpoint: it answered with {media_type}. Check {self._flag}")
 
@@ -107,18 +139,31 @@ class RemoteStore(Store):
             raise self._explain(error, self.location, writing=False) from None
 
     def update(self, text: str) -> None:
-        self._update(text, self._retries)
+        with suppress(_StaleError):
+            self._update(text, self._retries)
 
     def insert(self, quads: Sequence[Quad]) -> None:
         # Blank nodes are new each time they are sent, so a request with any must not be repeated.
         has_blanks = any(isinstance(term, BlankNode) for quad in quads for term in quad)
-        self._update(fill("insert", quads=quad_blocks(quads)), 0 if has_blanks else self._retries)
+        blocks = quad_blocks(virtuoso.with_numbered_blanks(quads) if self._is_virtuoso and has_blanks else quads)
+        self._update(fill("insert", quads=blocks), 0 if has_blanks else self._retries)
 
     def close(self) -> None:
         """Each request has its own connection, so nothing is left open."""
 
     def purge(self) -> None:
         """A server's files are its administrator's, who can compact them."""
+
+    def _pages(self, text: str, accept: str, first: _Answer) -> Iterator[IO[bytes]]:
+        """Virtuoso stops at a limit of rows, and says so only in a header."""
+        if (limit := int(first.headers.get(_ROW_LIMIT, 0))) == 0:
+            yield first.body
+            return
+        for offset in count(0, limit):
+            page = self._request(self.location, page_of(text, limit, offset), "SELECT", accept)
+            yield page.body
+            if _ROW_LIMIT not in page.headers:
+                return
 
     def _update_urls(self) -> list[str]:
         """Fuseki and Oxigraph take updates beside the query service; others take them at the same URL."""
@@ -127,6 +172,7 @@ class RemoteStore(Store):
         return list(dict.fromkeys([_QUERY_SERVICE.sub("/update", self.location), self.location]))
 
     def _update(self, text: str, retries: int) -> None:
+        text = virtuoso.BEFORE_UPDATE + text if self._is_virtuoso else text
         *guesses, last = self._update_urls()
         for url in guesses:
             try:
@@ -140,7 +186,8 @@ class RemoteStore(Store):
     def _client(self, url: str, text: str, form: str, accept: str) -> _Client:
         client = _Client(url, agent=self._agent)
         client.setMethod(POST)
-        client.setRequestMethod(POSTDIRECTLY)
+        # A form takes long to encode, but Virtuoso never answers a query that isn't in one.
+        client.setRequestMethod(POSTDIRECTLY if form == "INSERT" or self._is_virtuoso is False else URLENCODED)
         client.setOnlyConneg(True)
         client.addCustomHttpHeader("Accept", accept)
         if self._token:
@@ -149,16 +196,14 @@ class RemoteStore(Store):
         client.queryString, client.queryType = text, form
         return client
 
-    def _request(
-        self, url: str, text: str, form: str, accept: str, retries: int | None = None
-    ) -> tuple[str, IO[bytes]]:
+    def _request(self, url: str, text: str, form: str, accept: str, retries: int | None = None) -> _Answer:
         client, attempt = self._client(url, text, form, accept), 0
         while True:
             if (left := self._silent_until - time.monotonic()) > _LONGEST_WAIT:
                 raise BusyError(f"{url} asks to be left alone for {left:.0f} seconds; try again then")
             time.sleep(max(left, 0))
             try:
-                return client.send(self._opener(), self._timeout)
+                return self._checked(client.send(self._opener(), self._timeout))
             except (OSError, HTTPException, ValueError) as error:
                 wait = _wait_before_retry(error, attempt)
                 self._silent_until = time.monotonic() + (wait or 0)
@@ -166,9 +211,18 @@ class RemoteStore(Store):
                     raise self._explain(error, url, writing=form == "INSERT") from None
             attempt += 1
 
+    def _checked(self, answer: _Answer) -> _Answer:
+        self._is_virtuoso = answer.headers.get("Server", "").startswith("Virtuoso")
+        if self._is_virtuoso:
+            self.commit_query = "commit-virtuoso"
+            self.terms_per_query = min(self.terms_per_query, virtuoso.TERMS_PER_QUERY)
+        if "X-SQL-State" in answer.headers:
+            raise BusyError(f"{self.location} ran out of time, and gave only a part of the answer")
+        return answer
+
     def _opener(self) -> urllib.request.OpenerDirector:
         """The server's challenge picks basic or digest authentication. Fuseki's default is digest."""
-        schemes = (urllib.request.HTTPDigestAuthHandler, urllib.request.HTTPBasicAuthHandler) if self._user else ()
+        schemes = (urllib.request.HTTPDigestAuthHandler, _BasicOnceAskedFor) if self._user else ()
         return urllib.request.build_opener(_NoRedirects, *(scheme(self._passwords) for scheme in schemes))
 
     def _explain(self, error: Exception, url: str, *, writing: bool) -> StoreError:
@@ -187,6 +241,8 @@ class RemoteStore(Store):
         if error.headers and (target := error.headers.get("Location")):
             return StoreError(f"{url} has moved to {target}; give that to {self._flag}")
         detail = " ".join(error.read(300).decode(errors="replace").split())
+        if detail.startswith(virtuoso.STALE):
+            return _StaleError(detail)
         if error.code in (HTTPStatus.NOT_FOUND, HTTPStatus.METHOD_NOT_ALLOWED) or "No endpoint" in detail:
             hint = (
                 "takes no updates; see --update-url"
@@ -202,6 +258,10 @@ class RemoteStore(Store):
 
 class BusyError(StoreError):
     """The server may answer later."""
+
+
+class _StaleError(StoreError):
+    """Another writer came first. Other servers do nothing then, without an error."""
 
 
 class _NoSuchEndpointError(StoreError):

@@ -90,6 +90,14 @@ def bind(query: str, parameters: Mapping[str, Term]) -> str:
     )
 
 
+def page_of(text: str, limit: int, offset: int) -> str:
+    """A SELECT query for some of the solutions of another."""
+    found = _PROLOGUE_THEN_WORD.match(text)
+    start = found.start(1) if found else 0
+    parts = {"prologue": text[:start], "query": text[start:], "limit": limit, "offset": offset}
+    return fill("page", **{name: Fragment(part) for name, part in parts.items()})
+
+
 def query_form(text: str) -> str:
     """The first keyword after the prologue, in capitals: SELECT, ASK, INSERT and so on."""
     found = _PROLOGUE_THEN_WORD.match(text)

@@ -30,6 +30,8 @@ class Held(NamedTuple):
     end: str | None = None
     unnamed: bool = False
     """Its value has no label, so it may be anything."""
+    full_statement: tuple[str, str, str] | None = None
+    """Its subject, property and value as the Wikibase has them, if it was read with its qualifiers."""
 
 
 def held_in(statements: Collection[Statement], things: Things) -> list[Held]:
@@ -77,6 +79,7 @@ def _held(statement: Statement, names: dict[str, list[str]], areas: dict[str, li
         start=start.date if start else None,
         end=end.date if end else None,
         unnamed=relation.kind != "date" and isinstance(term, NamedNode) and not names[term.value],
+        full_statement=(statement.subject, stated.iri, term.value) if statement.full else None,
     )
 
 

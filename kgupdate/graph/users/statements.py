@@ -51,6 +51,8 @@ class Statement:
     deprecated: bool = False
     qualifiers: dict[str, Timed] = field(default_factory=dict)
     """By their meaning."""
+    full: bool = False
+    """It is a Wikibase's statement node."""
 
 
 class Statements:
@@ -112,7 +114,7 @@ class Statements:
             named = qualifiers.get(mappings.LOCALITY) or qualifiers.get(mappings.LABEL)
             if value := _value(of_node, stated, "statement/") or (None if stated.wikibase else named):
                 deprecated = Timed(WIKIBASE.DeprecatedRank) in of_node[WIKIBASE.rank.value]
-                yield Statement(subject, stated, value, deprecated, qualifiers)
+                yield Statement(subject, stated, value, deprecated, qualifiers, predicate in self._full)
 
 
 def _forms(one: Property, role: str) -> list[str]:
