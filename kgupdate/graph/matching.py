@@ -66,7 +66,7 @@ def judge(item: Evidence, memory: Memory) -> Judgement:
         return by_rule._replace(verdict="new") if resumed and memory.users_stance(claim).over else by_rule
     if users.agrees:
         return Judgement(None, "refines")
-    judgement = by_rule or _by_likeness(item, near[:CROWD], memory)
+    judgement = by_rule or _by_likeness(item, [] if claim.relation.kind == "open" else near[:CROWD], memory)
     if judgement == (None, "new", None) and any(_is_further_role(claim, fact) for fact in near):
         return Judgement(None, "refines")
     rivals = users.rival or any(not fact.rejected for fact in near)

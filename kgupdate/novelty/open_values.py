@@ -53,9 +53,10 @@ def compare_open(new: Value, new_time: Value | None, known: Value, known_time: V
 
 def compare_quantities(new: Quantity, known: Quantity) -> Match:
     """One is finer if it lies within what the other's rounding or hedge leaves open."""
-    if not _comparable(new.unit.stored_as, known.unit.stored_as):
+    gap = new.stored_amount - known.stored_amount
+    if not _comparable(new.unit.stored_as, known.unit.stored_as) or (gap and _is_exact(new) and _is_exact(known)):
         return Match.DIFFERENT
-    gap, slacks = new.stored_amount - known.stored_amount, (_slack(new), _slack(known))
+    slacks = _slack(new), _slack(known)
     if gap == 0:
         if {new.approximation, known.approximation} == {"over", "under"}:
             return Match.DIFFERENT
@@ -73,10 +74,14 @@ def _comparable(one: str, other: str) -> bool:
     return one == other or "" in (one, other) or ("$" in (one, other) and {one, other} <= _DOLLARS)
 
 
+def _is_exact(quantity: Quantity) -> bool:
+    return quantity.approximation is None and quantity.unit.kind != "measure"
+
+
 def _slack(quantity: Quantity) -> Decimal:
     """How far off it may be, in the stored unit. Its closing zeros are taken for rounding."""
     step = Decimal(10) ** int(quantity.amount.normalize().as_tuple().exponent)
-    share = _MOST_APPROXIMATION if quantity.approximation else _MOST_ROUNDING * (quantity.unit.kind == "measure")
+    share = _MOST_APPROXIMATION if quantity.approximation else 0 if _is_exact(quantity) else _MOST_ROUNDING
     one_sided = quantity.approximation in ("over", "under")
     return min(step if one_sided else step / 2, abs(quantity.amount) * share) * quantity.unit.factor
 
