@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from itertools import islice
+from string import digits
 from typing import TYPE_CHECKING, Any
 
 from kgupdate.cli import reports
@@ -13,6 +14,7 @@ from kgupdate.errors import InputError, NotFoundError
 from kgupdate.export.cells import inert
 
 if TYPE_CHECKING:
+    from kgupdate.graph.browsing.sketching import DoubtfulName, Sketch
     from kgupdate.graph.proposals import Proposal
     from kgupdate.graph.views import DecisionView
     from kgupdate.knowledge_graph import KnowledgeGraph
@@ -33,10 +35,21 @@ def list_proposals(proposals: Sequence["Proposal"], form: str) -> None:
         for record in map(_record, proposals):
             writer.writerow(inert("" if record[name] is None else str(record[name])) for name in _COLUMNS)
     else:
-        facts = (proposal.fact for proposal in proposals)
-        rows = [[reports.short_id(f), reports.statement(f), f"{f.confidence:.2f}", f.reason or ""] for f in facts]
+        rows = [
+            [reports.short_id(p.fact), reports.statement(p.fact), f"{p.fact.confidence:.2f}", _reason(p)]
+            for p in proposals
+        ]
         show_table(["fact", "statement", "confidence", "proposed because"], rows)
         say(plural(len(rows), "proposal"), style="dim")
+
+
+def _reason(proposal: "Proposal") -> str:
+    others = (f"{one.name} <{one.iri}>" for name, one in _choices(proposal) if one.iri != name.entity)
+    return ": ".join(filter(None, [proposal.fact.reason, ", ".join(others)]))
+
+
+def _choices(proposal: "Proposal") -> "list[tuple[DoubtfulName, Sketch]]":
+    return [(name, candidate) for name in proposal.names for candidate in name.candidates]
 
 
 def _record(proposal: "Proposal") -> dict[str, Any]:
@@ -44,7 +57,8 @@ def _record(proposal: "Proposal") -> dict[str, Any]:
     fact, source = proposal.fact, proposal.evidence
     said = [fact.iri, fact.subject_name, fact.relation, fact.value, fact.qualifier, not fact.in_force]
     values = [None, None, *said, fact.confidence, fact.reason, source.sentence, source.document, source.url]
-    return dict(zip(_COLUMNS, values, strict=True)) | {"candidates": proposal.candidates}
+    doubts = {"candidates": proposal.candidates, "doubtful_names": list(map(asdict, proposal.names))}
+    return dict(zip(_COLUMNS, values, strict=True)) | doubts
 
 
 def list_decisions(decisions: Sequence["DecisionView"], as_json: bool) -> None:
@@ -64,17 +78,24 @@ def ask(graph: "KnowledgeGraph", entity: str | None, limit: int | None, reviewer
     again: list[Proposal] = []
     while proposal := again.pop() if again else next(waiting, None):
         _show(proposal)
+        choices = {str(number): choice for number, choice in enumerate(_choices(proposal), 1)}
         try:
-            answer = input("accept, reject, correct, skip, undo or quit? [a/r/c/s/u/q] ").strip().lower()[:1]
+            answer = input("accept, reject, correct, skip, undo or quit? [a/r/c/s/u/q] ").strip().lower()
+            answer = answer if answer in choices else answer[:1].strip(digits)
             value = input("the right value: ") if answer == "c" else None
         except EOFError:
             answer = "q"
         if answer == "q":
             break
-        if answer in ("a", "r", "c"):
+        if answer in ("a", "r", "c", *choices):
             try:
-                ruling = {"fact": proposal.fact.iri, "decision": answer, "new_value": value}
-                made += ((decision.id, proposal) for decision in graph.review([ruling], reviewer=reviewer).decisions)
+                if answer in choices:
+                    name, meant = choices[answer]
+                    summary = graph.entity_link(name.entity, meant.iri, documents=name.documents, reviewer=reviewer)
+                else:
+                    ruling = {"fact": proposal.fact.iri, "decision": answer, "new_value": value}
+                    summary = graph.review([ruling], reviewer=reviewer)
+                made += ((decision.id, proposal) for decision in summary.decisions)
             except (InputError, NotFoundError) as error:
                 say(str(error), style="red")
                 again.append(proposal)
@@ -101,6 +122,7 @@ def _show(proposal: "Proposal") -> None:
     show((f"Proposed because {fact.reason} (confidence {fact.confidence:.2f}).", "yellow"))
     if proposal.resembles:
         show(f"That fact is: {reports.statement(proposal.resembles)}")
-    for candidate in proposal.candidates:
-        show(f"The name may mean {candidate}")
     reports.show_citation(proposal.evidence)
+    for number, (name, candidate) in enumerate(_choices(proposal), 1):
+        show(f"Answer {number} if “{name.name}” means {candidate.name}", (f"  {candidate.iri}", "dim"))
+        show((f"  {'; '.join(candidate.facts)}", "dim"))

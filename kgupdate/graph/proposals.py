@@ -4,6 +4,9 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from kgupdate.graph import lookup
+from kgupdate.graph.browsing.filters import doubt_of
+from kgupdate.graph.browsing.reader import Reader
+from kgupdate.graph.browsing.sketching import DoubtfulName, doubtful_names
 from kgupdate.graph.finding import find_entities
 from kgupdate.graph.views import Citation, FactView, citations, fact_view, memory_of
 from kgupdate.graph.vocabulary import KG
@@ -18,8 +21,12 @@ class Proposal:
     """Its most confident mention."""
     resembles: FactView | None
     """The fact that it may repeat."""
-    candidates: list[str]
-    """The IRIs of the entities that a doubtful name in it may mean."""
+    names: list[DoubtfulName]
+
+    @property
+    def candidates(self) -> list[str]:
+        """The IRIs of the other entities that a doubtful name in it may mean."""
+        return [one.iri for name in self.names for one in name.candidates if one.iri != name.entity]
 
 
 def waiting_proposals(store: Store, entity: str | None = None, limit: int | None = None) -> list[Proposal]:
@@ -38,15 +45,14 @@ def waiting_proposals(store: Store, entity: str | None = None, limit: int | None
         by_fact[mention[KG.supports]].append(iri)
     best = {fact: max(found, key=lambda iri: float(mentions[iri][KG.confidence])) for fact, found in by_fact.items()}
     cited = citations(store, {iri: mentions[iri] for iri in best.values()})
-    ends = {iri: [*mentions[iri].all(KG.subjectLink), *mentions[iri].all(KG.valueLink)] for iri in cited}
-    links = lookup.fetch_records(store, (link for found in ends.values() for link in found))
+    in_doubt = (iri for iri in iris if doubt_of(lookup.state_of(facts[iri])) != "confidence")
+    names = doubtful_names(Reader(memory, public=False), in_doubt)
 
     def proposal(iri: str) -> Proposal:
         other = facts[iri].get(KG.resembles) or ""
         resembles = (
             fact_view(other, resembled[other]) if other in resembled and resembled[other].term(KG.status) else None
         )
-        candidates = lookup.all_values((links[link] for link in ends[best[iri]]), KG.candidate)
-        return Proposal(fact_view(iri, facts[iri]), cited[best[iri]], resembles, candidates)
+        return Proposal(fact_view(iri, facts[iri]), cited[best[iri]], resembles, names.get(iri, []))
 
     return list(map(proposal, iris))

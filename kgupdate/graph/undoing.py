@@ -15,11 +15,6 @@ def undo_all(batch: Batch, codes: Iterable[str]) -> list[Decision]:
     return [_undo(batch, made) for made in sorted(found.values(), key=lambda made: made.arrival, reverse=True)]
 
 
-def undo(batch: Batch, code: str) -> Decision:
-    """`code` is a decision's number or IRI, or a fact's id, for the latest decision about that."""
-    return _undo(batch, _find(batch, code))
-
-
 def _undo(batch: Batch, decision: Decision) -> Decision:
     memory = batch.memory
     parts = lookup.fetch_decisions(memory.store, lookup.pointing_at(memory.store, PROV.wasInfluencedBy, [decision.iri]))
@@ -40,6 +35,7 @@ def _undo(batch: Batch, decision: Decision) -> Decision:
 
 
 def _find(batch: Batch, code: str) -> Decision:
+    """`code` is a decision's number or IRI, or a fact's id, for the latest decision about that."""
     store, minter = batch.memory.store, batch.memory.minter
     found = lookup.fetch_decisions(store, filter(as_iri, [minter.expand("decision", code)]))
     if found and found[0].undone_at:

@@ -10,6 +10,7 @@ from kgupdate.graph.lookup import Record
 from kgupdate.graph.memory import Memory
 from kgupdate.graph.minting import DEFAULT_BASE
 from kgupdate.graph.model import Action, Decision, Head, Period, State, Status
+from kgupdate.graph.users.held import Held
 from kgupdate.graph.vocabulary import DCT, KG, PROV, SCHEMA, as_iri
 from kgupdate.novelty.claims import Claim
 from kgupdate.ontology import relation_named
@@ -36,7 +37,7 @@ class FactView:
     @property
     def relation_label(self) -> str:
         """The name of a relation, or the label of an open attribute."""
-        return relation_named(self.relation, DEFAULT_BASE).label if "/" in self.relation else self.relation
+        return relation_named(self.relation).label if "/" in self.relation else self.relation
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,7 +88,7 @@ def turned(claim: Claim, seen_from: str | None) -> Claim:
     return claim
 
 
-def claim_view(claim: Claim, seen_from: str | None = None) -> FactView:
+def _claim_view(claim: Claim, seen_from: str | None = None) -> FactView:
     subject, relation, value, qualifier = turned(claim, seen_from)
     return FactView(
         None, subject.iri, subject.text, relation.name, value.text, value.iri, qualifier.text if qualifier else None
@@ -99,7 +100,7 @@ def fact_view(iri: str, record: Record, seen_from: str | None = None) -> FactVie
 
 
 def state_view(iri: str, state: State, seen_from: str | None = None) -> FactView:
-    view = claim_view(state.claim, seen_from)
+    view = _claim_view(state.claim, seen_from)
     return replace(
         view, iri=iri, status=state.status, in_force=state.in_force, confidence=state.confidence, reason=state.reason
     )
@@ -115,17 +116,31 @@ def facts_of(store: Store, entity: str, at: str | None = None) -> list[FactView]
     for known in find_entities(memory, entity):
         records = lookup.fetch_records(store, lookup.facts_about(store, [known.iri]))
         echoed = {lookup.state_of(record).claim[:3] for record in records.values()}
-        users = dict.fromkeys([*memory.users.claims([known.iri]), *memory.users.claims([known.iri], "?o")])
+        users = users_statements(memory, known.iri)
         any_at_all |= bool(records or users)
         if at:
             records = held_on(store, records, last_day(at))
-            users = {claim: None for claim in users if (claim.value.date or "") <= last_day(at)}
+            users = [held for held in users if _stated_for(held, last_day(at))]
         found = [fact_view(iri, record, known.iri) for iri, record in records.items()]
-        found += [claim_view(claim, known.iri) for claim in users if claim[:3] not in echoed]
+        found += [held_view(held, known.iri) for held in users if held.claim[:3] not in echoed]
         views += sorted(found, key=lambda view: (view.subject != known.iri, view.relation, view.value))
     if not any_at_all:
         raise NotFoundError(f"the store has no facts about {entity!r}")
     return views
+
+
+def users_statements(memory: Memory, entity: str, limit: int | None = None) -> list[Held]:
+    """At either end, less those that their data marks as wrong. `limit` is for those of other subjects."""
+    stated = [*memory.users.held_about([entity]), *(memory.users.held_towards([entity], limit) if limit != 0 else ())]
+    return list({(held.claim, held.ended): held for held in stated if not held.deprecated}.values())
+
+
+def held_view(held: Held, seen_from: str | None = None) -> FactView:
+    return replace(_claim_view(held.claim, seen_from), in_force=not held.ended)
+
+
+def _stated_for(held: Held, day: str) -> bool:
+    return Period(held.claim.value.date or held.start, held.end, held.ended).includes(day)
 
 
 def held_on(store: Store, facts: dict[str, Record], day: str) -> dict[str, Record]:

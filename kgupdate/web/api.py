@@ -85,7 +85,7 @@ def proposals(
             **dict(_cited(case.card)),
             doubt=case.card.doubt,
             rivals=list(map(_cited, case.rivals)),
-            names=[schemas.NameOut(**name._asdict()) for name in case.names],
+            names=case.names,
         )
         for case in read(request, queue.waiting, filters, doubt, limit, skip)
     ]

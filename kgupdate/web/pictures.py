@@ -12,6 +12,7 @@ from kgupdate.novelty.values import Value
 
 _FEWEST_SLOTS = 12
 """So that a lone bar is not as wide as the chart."""
+_ROUND = (10, 12, 15, 20, 25, 30, 40, 50, 60, 80)
 _MAX_NEIGHBOURS = 14
 _ROW_HEIGHT = 52
 _REACH = 130
@@ -56,7 +57,7 @@ class Neighbourhood(NamedTuple):
 
 def chart(bars: Sequence[Bar]) -> Chart:
     tallest, slot = max((bar.total for bar in bars), default=0), 100 / max(len(bars), _FEWEST_SLOTS)
-    ceiling = next(n for power in count() for step in (1, 2, 3, 4, 5, 6, 8) if (n := step * 10**power) >= tallest)
+    ceiling = next(n for power in count() for step in _ROUND if (n := step * 10**power // 10) >= max(tallest, 1))
     columns, margin = [], (100 - slot * len(bars)) / 2
     for number, bar in enumerate(bars):
         blocks, top = [], 100.0

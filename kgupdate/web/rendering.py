@@ -15,7 +15,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from kgupdate.dates import in_words
 from kgupdate.graph.browsing import queue
 from kgupdate.graph.browsing.filters import Filters
-from kgupdate.graph.browsing.reader import Reader
+from kgupdate.graph.browsing.reader import Searcher
 from kgupdate.graph.tally import ACCEPTANCE_BAR
 from kgupdate.graph.views import DecisionView
 from kgupdate.ontology import target_relations
@@ -72,7 +72,7 @@ def _here(request: Request, **changes: object) -> str:
     return f"/{quote(request.scope['path'].lstrip('/'))}{'?' * bool(query)}{query}"
 
 
-def _surroundings(reader: Reader, request: Request) -> dict[str, Any]:
+def _surroundings(reader: Searcher, request: Request) -> dict[str, Any]:
     values: dict[str, Any] = {"href": partial(path_of, base=reader.memory.minter.base)}
     if not reader.public:
         values["waiting"] = queue.doubts(reader, Filters()).total()

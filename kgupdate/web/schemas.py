@@ -5,7 +5,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from kgupdate.graph.browsing.filters import Doubt
-from kgupdate.graph.browsing.sketching import Sketch
+from kgupdate.graph.browsing.sketching import DoubtfulName
 from kgupdate.graph.model import Period, Status, Verdict
 from kgupdate.graph.views import Citation, DecisionView, FactView
 from kgupdate.records import Document
@@ -119,17 +119,10 @@ class Explained(BaseModel):
     nearest: FactView | None
 
 
-class NameOut(BaseModel):
-    name: str
-    entity: str
-    documents: list[str]
-    candidates: list[Sketch]
-
-
 class ProposalOut(Cited):
     doubt: Doubt | None
     rivals: list[Cited]
-    names: list[NameOut]
+    names: list[DoubtfulName]
 
 
 class Decided(BaseModel):

@@ -11,7 +11,7 @@ from fastapi import Depends, Request
 
 from kgupdate.extract.extractor import Extractor
 from kgupdate.graph.browsing.library import Library
-from kgupdate.graph.browsing.reader import Reader
+from kgupdate.graph.browsing.reader import Searcher
 from kgupdate.graph.minting import Minter
 from kgupdate.graph.views import memory_of
 from kgupdate.knowledge_graph import KnowledgeGraph
@@ -63,7 +63,7 @@ def visitor_of(request: Request) -> Visitor:
     return visitor
 
 
-def read(request: Request, look: Callable[Concatenate[Reader, P], T], /, *given: P.args, **named: P.kwargs) -> T:
+def read(request: Request, look: Callable[Concatenate[Searcher, P], T], /, *given: P.args, **named: P.kwargs) -> T:
     """Look at as much of the graph as this visitor may see."""
     return site_of(request).library.read(not visitor_of(request).maintainer, look, *given, **named)
 

@@ -10,13 +10,13 @@ from kgupdate.graph import lookup
 from kgupdate.graph.browsing import news
 from kgupdate.graph.browsing.filters import Filters
 from kgupdate.graph.browsing.quoting import site_of
-from kgupdate.graph.browsing.reader import Card, Reader, card_of
+from kgupdate.graph.browsing.reader import Card, Reader, Searcher, card_of
 from kgupdate.graph.browsing.sketching import Sketch, sketches
 from kgupdate.graph.lookup import Record
 from kgupdate.graph.model import KnownEntity
 from kgupdate.graph.views import period_of
 from kgupdate.graph.vocabulary import DCT, INTERNAL, KG, PROV, RDF, RDFS, SCHEMA, SKOS, as_iri
-from kgupdate.ontology import local_name
+from kgupdate.ontology import local_name, target_relations
 
 _OWN_FACTS = 200
 _FACTS_OF_OTHERS = 50
@@ -82,8 +82,12 @@ def dossier(reader: Reader, iri: str) -> Dossier:
     cards = [card_of(fact, record, known.iri) for fact, record in records.items()]
     timeline = sorted(_events(reader, cards, records), key=lambda event: (event.date, event.card.arrival), reverse=True)
     echoed = {card.claim[:3] for card in cards}
-    cards += (card for card in reader.users_cards(known.iri) if card.claim[:3] not in echoed)
-    cards.sort(key=lambda card: (card.claim.relation.label, not card.fact.in_force, str(card.claim)))
+    cards += (card for card in reader.users_cards(known.iri, _FACTS_OF_OTHERS) if card.claim[:3] not in echoed)
+    rank = {name: number for number, name in enumerate(target_relations())}
+    cards.sort(
+        key=lambda card: (card.claim.relation.label, card.doubt is not None, not card.fact.in_force, str(card.claim))
+    )
+    cards.sort(key=lambda card: rank.get(card.fact.relation, len(rank)))
     return Dossier(known, cards, more, timeline)
 
 
@@ -98,7 +102,7 @@ def _events(reader: Reader, cards: Iterable[Card], records: dict[str, Record]) -
             yield from (Event(day, kind, card) for day, kind in ((start, "began"), (end, "ended")) if day)
 
 
-def namesakes(reader: Reader, entity: KnownEntity, words: str) -> list[Sketch]:
+def namesakes(reader: Searcher, entity: KnownEntity, words: str) -> list[Sketch]:
     """The others that go by these words."""
     entries = reader.catalogue.latest(Filters(words, other_than=entity.iri), _FACTS_SEARCHED) if words else []
     cards = [card_of(iri, record) for iri, record in reader.facts(entry.iri for entry in entries).items()]

@@ -8,7 +8,7 @@ from typing import Concatenate, ParamSpec, TypeVar
 
 from kgupdate.errors import StoreError
 from kgupdate.graph.browsing.catalogue import Catalogue
-from kgupdate.graph.browsing.reader import Reader
+from kgupdate.graph.browsing.reader import Searcher
 from kgupdate.graph.browsing.upkeep import Upkeep
 from kgupdate.graph.views import memory_of
 from kgupdate.stores.base import Store
@@ -39,7 +39,9 @@ class Library:
     def progress(self) -> float:
         return self._upkeep.progress
 
-    def read(self, public: bool, look: Callable[Concatenate[Reader, P], T], /, *given: P.args, **named: P.kwargs) -> T:
+    def read(
+        self, public: bool, look: Callable[Concatenate[Searcher, P], T], /, *given: P.args, **named: P.kwargs
+    ) -> T:
         """Reads that straddle a commit need not fit together, and are then made again."""
         attempts = _ATTEMPTS
         while True:
@@ -47,7 +49,7 @@ class Library:
             try:
                 self._upkeep.catch_up(memory.head)
                 self._file_backlog()
-                return look(Reader(memory, self._catalogue, public), *given, **named)
+                return look(Searcher(memory, public, self._catalogue), *given, **named)
             except (KeyError, StoreError):
                 if not attempts or memory_of(self._store).head == memory.head:
                     raise

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from kgupdate.graph.browsing.catalogue import SAMPLE
 from kgupdate.graph.browsing.filters import Filters, day_after, words_of
-from kgupdate.graph.browsing.reader import Card, Reader
+from kgupdate.graph.browsing.reader import Card, Searcher
 from kgupdate.graph.users_data import spellings
 from kgupdate.novelty.values import Value
 
@@ -44,13 +44,13 @@ class Overview:
     relations: Counter[str]
 
 
-def latest(reader: Reader, filters: Filters, limit: int, before: int | None = None) -> Page:
+def latest(reader: Searcher, filters: Filters, limit: int, before: int | None = None) -> Page:
     entries = reader.catalogue.latest(_allowed(reader, filters), limit + 1, before)
     cards = reader.cards({entry.iri: entry.mention for entry in entries[:limit]})
     return Page(cards, entries[limit - 1].position if len(entries) > limit else None)
 
 
-def overview(reader: Reader, filters: Filters) -> Overview:
+def overview(reader: Searcher, filters: Filters) -> Overview:
     catalogue, filters = reader.catalogue, _allowed(reader, filters)
     if filters.is_counted:
         span = catalogue.span(filters)
@@ -67,7 +67,7 @@ def overview(reader: Reader, filters: Filters) -> Overview:
     return Overview(bars[-_MAX_BARS:], counts.total(), more, relations)
 
 
-def entities_named(reader: Reader, words: str, cards: list[Card]) -> list[Value]:
+def entities_named(reader: Searcher, words: str, cards: list[Card]) -> list[Value]:
     """Those that these facts are about, and those of the user's own data."""
     wanted = words_of(words)
 
@@ -82,7 +82,7 @@ def entities_named(reader: Reader, words: str, cards: list[Card]) -> list[Value]
     return list({end.iri: end for end in named}.values())[:_MAX_ENTITIES] if wanted else []
 
 
-def _allowed(reader: Reader, filters: Filters) -> Filters:
+def _allowed(reader: Searcher, filters: Filters) -> Filters:
     return replace(filters, status="accepted") if reader.public else filters
 
 

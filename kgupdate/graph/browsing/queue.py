@@ -7,25 +7,15 @@ from typing import NamedTuple
 
 from kgupdate.graph import lookup
 from kgupdate.graph.browsing.filters import Doubt, Filters
-from kgupdate.graph.browsing.reader import Card, Reader, card_of
-from kgupdate.graph.browsing.sketching import Sketch, sketches
-from kgupdate.graph.lookup import Record
+from kgupdate.graph.browsing.reader import Card, Searcher, card_of
+from kgupdate.graph.browsing.sketching import DoubtfulName, doubtful_names
 from kgupdate.graph.model import Decision
 from kgupdate.graph.views import DecisionView, decision_view
-from kgupdate.graph.vocabulary import DCT, KG, PROV
+from kgupdate.graph.vocabulary import KG
 from kgupdate.novelty.claims import compare_claims
 from kgupdate.novelty.values import Match
 
-_CANDIDATES = 5
 _RIVALS = 3
-
-
-class DoubtfulName(NamedTuple):
-    name: str
-    entity: str
-    """Whom it is taken to mean for now."""
-    documents: list[str]
-    candidates: list[Sketch]
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,62 +32,40 @@ class Receipt(NamedTuple):
     """Earlier decisions to the contrary on the same facts."""
 
 
-def doubts(reader: Reader, filters: Filters) -> Counter[str]:
+def doubts(reader: Searcher, filters: Filters) -> Counter[str]:
     """How many proposals wait, by the kind of doubt."""
     return reader.catalogue.doubts(replace(filters, status="proposed"))
 
 
-def waiting(reader: Reader, filters: Filters, doubt: Doubt | None, limit: int, skip: int = 0) -> list[Case]:
+def waiting(reader: Searcher, filters: Filters, doubt: Doubt | None, limit: int, skip: int = 0) -> list[Case]:
     entries = reader.catalogue.waiting(replace(filters, status="proposed"), doubt, limit, skip)
-    cited = {entry.iri: entry.mention for entry in entries}
-    cards = [card for card in reader.cards(cited) if card.doubt]
+    cards = [card for card in reader.cards({entry.iri: entry.mention for entry in entries}) if card.doubt]
     rivals = {card: _rivals(reader, card) for card in cards}
     quoted = reader.with_evidence(rival for found in rivals.values() for rival in found)
-    names = doubtful_names(reader, (cited[card.fact.iri or ""] or "" for card in cards if card.doubt == "name"))
+    names = doubtful_names(reader, (card.fact.iri or "" for card in cards if card.doubt == "name"))
     return [
         Case(card, [quoted.get(rival, rival) for rival in rivals[card]], names.get(card.fact.iri or "", []))
         for card in cards
     ]
 
 
-def _rivals(reader: Reader, card: Card) -> list[Card]:
+def _rivals(reader: Searcher, card: Card) -> list[Card]:
     if card.doubt == "repeat":
         resembled = lookup.all_values(reader.facts([card.fact.iri or ""]).values(), KG.resembles)
         return [card_of(iri, record) for iri, record in reader.facts(resembled).items()]
-    rivals = (rival for rival in reader.rivals(card)) if card.doubt == "conflict" else ()
+    rivals = reader.rivals(card) if card.doubt == "conflict" else ()
     clashing = [
         r for r in rivals if r.fact.status != "rejected" and compare_claims(card.claim, r.claim) is Match.DIFFERENT
     ]
     return sorted(clashing, key=lambda rival: (rival.fact.status != "accepted", rival.arrival))[:_RIVALS]
 
 
-def doubtful_names(reader: Reader, mentions: Iterable[str]) -> dict[str, list[DoubtfulName]]:
-    """By the fact that each mention supports."""
-    ends = {
-        mention[KG.supports]: [*mention.all(KG.subjectLink), *mention.all(KG.valueLink)]
-        for mention in reader.records(filter(None, mentions)).values()
-    }
-    links = reader.records(link for found in ends.values() for link in found)
-    links = {iri: link for iri, link in links.items() if link[KG.certainty] != "sure"}
-
-    def candidates(link: Record) -> list[str]:
-        return link.all(KG.candidate)[:_CANDIDATES] or [link[KG.entity]]
-
-    sketched = sketches(reader, (iri for link in links.values() for iri in candidates(link)))
-
-    def doubtful(link: Record) -> DoubtfulName:
-        ids = lookup.all_values(reader.records(link.all(PROV.wasDerivedFrom)).values(), DCT.identifier)
-        return DoubtfulName(link[KG.name], link[KG.entity], ids, [sketched[iri] for iri in candidates(link)])
-
-    return {fact: [doubtful(links[iri]) for iri in found if iri in links] for fact, found in ends.items()}
-
-
-def history(reader: Reader, limit: int, before: int | None = None) -> list[DecisionView]:
+def history(reader: Searcher, limit: int, before: int | None = None) -> list[DecisionView]:
     """The latest first."""
     return [decision_view(made) for made in reversed(_numbered(reader, reader.catalogue.decisions(limit, before)))]
 
 
-def receipt(reader: Reader, numbers: Iterable[int]) -> Receipt:
+def receipt(reader: Searcher, numbers: Iterable[int]) -> Receipt:
     """Of two reviewers who decide on one fact, the later prevails, and must learn of the other."""
     store, made = reader.memory.store, _numbered(reader, numbers)
     ruled = {one.about: one for one in made if one.about and one.action in ("accepted", "rejected", "corrected")}
@@ -107,6 +75,6 @@ def receipt(reader: Reader, numbers: Iterable[int]) -> Receipt:
     return Receipt(list(map(decision_view, made)), list(map(decision_view, overruled)))
 
 
-def _numbered(reader: Reader, numbers: Iterable[int]) -> list[Decision]:
+def _numbered(reader: Searcher, numbers: Iterable[int]) -> list[Decision]:
     minter = reader.memory.minter
     return lookup.fetch_decisions(reader.memory.store, (minter.numbered("decision", number) for number in numbers))

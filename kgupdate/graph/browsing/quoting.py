@@ -14,7 +14,7 @@ from kgupdate.stores.base import Store
 
 Span = tuple[int, int]
 
-_PRONOUN = re.compile(r"\b(?:he|she|his|her|him)\b", re.IGNORECASE)
+_PRONOUNS = [re.compile(rf"\b(?:{forms})\b", re.IGNORECASE) for forms in ("he|she", "his|her|him")]
 
 
 class Piece(NamedTuple):
@@ -72,7 +72,7 @@ def spans(
     names = sorted(names, key=len, reverse=True)
     surnames = [name.split()[-1] for name in names if kind == "person" and " " in name.strip()]
     patterns = [re.compile(rf"(?<![a-zA-Z]){re.escape(name)}(?![a-zA-Z])") for name in (*names, *surnames) if name]
-    for pattern in [*patterns, *([_PRONOUN] if kind == "person" else [])]:
+    for pattern in [*patterns, *(_PRONOUNS if kind == "person" else [])]:
         found = [m.span() for m in pattern.finditer(sentence) if not at or m.end() <= at[0] or m.start() >= at[1]]
         if found:
             return min(found, key=lambda span: abs(span[0] - start)), at

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from itertools import chain, islice
 
-from pyoxigraph import NamedNode
+from pyoxigraph import Literal, NamedNode
 
 from kgupdate.graph import lookup
 from kgupdate.graph.browsing.catalogue import Catalogue
@@ -12,7 +12,7 @@ from kgupdate.graph.browsing.filters import Doubt, doubt_of
 from kgupdate.graph.browsing.quoting import Quote, quotes
 from kgupdate.graph.lookup import Record
 from kgupdate.graph.memory import Memory
-from kgupdate.graph.views import FactView, claim_view, state_view, turned
+from kgupdate.graph.views import FactView, held_view, state_view, turned, users_statements
 from kgupdate.graph.vocabulary import KG, PUBLISHED, RDF, UNPUBLISHED
 from kgupdate.novelty.claims import Claim
 from kgupdate.stores.sparql import Fragment, fill
@@ -40,7 +40,6 @@ def card_of(iri: str, record: Record, seen_from: str | None = None) -> Card:
 @dataclass(frozen=True, slots=True)
 class Reader:
     memory: Memory
-    catalogue: Catalogue
     public: bool
 
     @property
@@ -74,9 +73,9 @@ class Reader:
         theirs = (other for other in self.users_cards(subject) if other.claim.relation == relation)
         return [*theirs, *(card_of(iri, record) for iri, record in self.facts(iris).items())]
 
-    def users_cards(self, entity: str) -> list[Card]:
-        claims = [] if self.public else self.memory.users.claims([entity])
-        return [Card(claim_view(claim, entity), turned(claim, entity)) for claim in claims]
+    def users_cards(self, entity: str, of_others: int = 0) -> list[Card]:
+        stated = [] if self.public else users_statements(self.memory, entity, of_others)
+        return [Card(held_view(held, entity), turned(held.claim, entity)) for held in stated]
 
     def quotes(self, mentions: Iterable[str], facts: Mapping[str, Record]) -> dict[str, Quote]:
         """Of those that still support one of these facts."""
@@ -91,10 +90,13 @@ class Reader:
         return [replace(card_of(iri, record), quote=quoted.get(cited[iri] or "")) for iri, record in facts.items()]
 
     def with_evidence(self, cards: Iterable[Card]) -> dict[Card, Card]:
-        """Each with a mention that supports it."""
-        stored = {card: card.fact.iri for card in cards if card.fact.iri}
-        cited = {iri: next(iter(self.some_pointing_at(KG.supports, iri, 1)), None) for iri in stored.values()}
-        found = {card.fact.iri: card for card in self.cards(cited)}
+        """Each with its first mention, which shares its number of arrival."""
+        stored, memory = {card: card.fact.iri for card in cards if card.fact.iri}, self.memory
+        rows = lookup.select_for(memory.store, "arrived", "arrivals", (Literal(card.arrival) for card in stored))
+        first = {
+            int(row["arrival"].value): row["s"].value for row in rows if memory.minter.is_a("mention", row["s"].value)
+        }
+        found = {card.fact.iri: card for card in self.cards({iri: first.get(c.arrival) for c, iri in stored.items()})}
         return {card: found[iri] for card, iri in stored.items() if iri in found}
 
     def _subjects(self, query: str) -> list[str]:
@@ -106,3 +108,8 @@ class Reader:
             if graph == PUBLISHED:
                 records.setdefault(subject.value, Record()).values.setdefault(predicate, []).append(value)
         return records
+
+
+@dataclass(frozen=True, slots=True)
+class Searcher(Reader):
+    catalogue: Catalogue

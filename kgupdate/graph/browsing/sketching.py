@@ -1,19 +1,51 @@
-"""Say in a line who an entity is."""
+"""Say in a line who an entity is, and whom a doubtful name may mean."""
 
+from collections import defaultdict
 from collections.abc import Iterable
-from typing import NamedTuple
+from dataclasses import dataclass
+from itertools import chain
 
 from kgupdate.graph.browsing.reader import Reader, card_of
-from kgupdate.graph.vocabulary import RDF
+from kgupdate.graph.vocabulary import DCT, KG, RDF
 
 _FACTS = 3
+_FACTS_READ = 6
+_CANDIDATES = 5
+_MENTIONS = 5
+_ROLES = KG.subjectLink, KG.valueLink
 
 
-class Sketch(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Sketch:
     iri: str
     name: str
     type: str | None
     facts: list[str]
+
+
+@dataclass(frozen=True, slots=True)
+class DoubtfulName:
+    name: str
+    entity: str
+    """Whom it is taken to mean for now."""
+    documents: list[str]
+    candidates: list[Sketch]
+
+
+def doubtful_names(reader: Reader, facts: Iterable[str]) -> dict[str, list[DoubtfulName]]:
+    """By fact. A name with no rivals has its own entity as the one candidate, to be confirmed."""
+    mentions = reader.records(iri for fact in facts for iri in reader.some_pointing_at(KG.supports, fact, _MENTIONS))
+    ends = [(said[KG.supports], iri) for said in mentions.values() for role in _ROLES for iri in said.all(role)]
+    links = {link.iri: link for link in reader.memory.recall_links(iri for _, iri in ends) if link.certainty != "sure"}
+    candidates = {iri: link.candidates[:_CANDIDATES] or (link.entity.iri,) for iri, link in links.items()}
+    sketched = sketches(reader, chain.from_iterable(candidates.values()))
+    documents = reader.records(link.document for link in links.values())
+    found: dict[str, dict[str, DoubtfulName]] = defaultdict(dict)
+    for fact, link in ((fact, links[iri]) for fact, iri in dict.fromkeys(ends) if iri in links):
+        offered = list({sketched[iri].iri: sketched[iri] for iri in candidates[link.iri]}.values())
+        name = found[fact].setdefault(link.entity.iri, DoubtfulName(link.names[0], link.entity.iri, [], offered))
+        name.documents.append(documents[link.document][DCT.identifier])
+    return {fact: list(names.values()) for fact, names in found.items()}
 
 
 def sketches(reader: Reader, iris: Iterable[str]) -> dict[str, Sketch]:
@@ -21,7 +53,7 @@ def sketches(reader: Reader, iris: Iterable[str]) -> dict[str, Sketch]:
     memory.recall_entities(wanted)
     entities = {iri: memory.entities[iri].current for iri in wanted}
     about = {
-        known: reader.some_pointing_at(RDF.subject, known.iri, _FACTS)
+        known: reader.some_pointing_at(RDF.subject, known.iri, _FACTS_READ)
         or reader.some_pointing_at(RDF.object, known.iri, _FACTS)
         for known in set(entities.values())
     }
@@ -30,6 +62,7 @@ def sketches(reader: Reader, iris: Iterable[str]) -> dict[str, Sketch]:
     for iri, known in entities.items():
         cards = [card_of(fact, records[fact], known.iri) for fact in about[known] if fact in records]
         cards += reader.users_cards(known.iri) if known.users else []
+        cards.sort(key=lambda card: (card.claim.relation.kind != "phrase", card.doubt is not None))
         said = [str(card.claim) for card in cards if card.fact.status != "rejected"][:_FACTS]
         name = known.value.text
         found[iri] = Sketch(known.iri, name, known.type, [fact.removeprefix(f"{name}: ") for fact in said])

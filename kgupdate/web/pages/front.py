@@ -8,7 +8,7 @@ from fastapi import APIRouter, Request, Response
 from kgupdate.errors import NotFoundError
 from kgupdate.graph.browsing import entities, news
 from kgupdate.graph.browsing.filters import Filters
-from kgupdate.graph.browsing.reader import Reader
+from kgupdate.graph.browsing.reader import Searcher
 from kgupdate.ontology import relation_named
 from kgupdate.web.pictures import chart
 from kgupdate.web.rendering import render
@@ -26,7 +26,7 @@ def front(request: Request, filters: Search, before: Position = None) -> Respons
     return render(request, "front.html", filters=filters, **read(request, _contents, filters, before))
 
 
-def _contents(reader: Reader, filters: Filters, before: int | None) -> dict[str, Any]:
+def _contents(reader: Searcher, filters: Filters, before: int | None) -> dict[str, Any]:
     page, overview = news.latest(reader, filters, _FACTS_A_PAGE, before), news.overview(reader, filters)
     offered = {name for name, _ in overview.relations.most_common(_RELATIONS_OFFERED)}
     offered.update(filter(overview.relations.get, filter(None, [filters.relation])))
@@ -37,7 +37,7 @@ def _contents(reader: Reader, filters: Filters, before: int | None) -> dict[str,
         "page": page,
         "overview": overview,
         "chart": chart(overview.bars),
-        "relations": sorted((relation_named(name, reader.memory.minter.base).label, name) for name in offered),
+        "relations": sorted((relation_named(name).label, name) for name in offered),
         "named": news.entities_named(reader, filters.words, page.cards) if filters.words else [],
         "about": about,
     }
