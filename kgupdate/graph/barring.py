@@ -8,7 +8,7 @@ from functools import lru_cache
 from kgupdate.entities import japanese, names
 from kgupdate.entities.text import fold
 from kgupdate.graph.memory import Memory
-from kgupdate.records import Entity, Mention, Reading, digest
+from kgupdate.records import THING, Entity, Mention, Reading, digest
 
 ERASED_QUOTE = "[erased]"
 _LONGEST_NAME = 4
@@ -51,7 +51,7 @@ def without_erased(reading: Reading, memory: Memory) -> Reading:
         return reading
 
     def is_erased(entity: Entity | None) -> bool:
-        if entity is None or entity.type not in (None, "person"):
+        if entity is None or entity.type not in (None, THING, "person"):
             return False
         full_names = [name for name in entity.names if names.is_distinctive(name, "person")]
         return not barred.isdisjoint(hashes([entity.id], full_names or entity.names[:1]))

@@ -14,13 +14,14 @@ from kgupdate.graph.finding import one_entity
 from kgupdate.graph.memory import Memory
 from kgupdate.graph.model import Decision, KnownEntity, Link
 from kgupdate.graph.vocabulary import DCT, INTERNAL, KG, PROV, SCHEMA, as_iri
+from kgupdate.records import THING
 from kgupdate.stores.sparql import PlainQuad, fill
 
 
 def erase(batch: Batch, entity: str, reviewer: str | None) -> Decision:
     memory = batch.memory
     person = _person(entity, memory)
-    if person.type not in (None, "person"):
+    if person.type not in (None, THING, "person"):
         raise InputError(f"{person.value.text} is no person, and only people can be erased; reject its facts instead")
     selves = _selves(person, memory)
     links = [link for found in memory.links_to(selves).values() for link in found]

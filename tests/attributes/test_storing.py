@@ -268,3 +268,19 @@ def test_erasing_a_japanese_name(graph):
     naming = {predicate.rpartition("/")[2] for _, predicate, value, _ in snapshot(graph) if "章男" in str(value)}
     assert naming == {"identifier"}  # these documents have their texts as ids
     assert len(graph.facts("トヨタ")) == 2
+
+
+def test_an_erased_person_does_not_return_as_a_thing(embedded):
+    store(embedded, "Ada Quist|hobby|chess")
+    embedded.entity_erase("Ada Quist")
+    assert store(embedded, "Ada Quist|hobby|rowing") is None
+    assert plain(embedded) == rows(embedded, "SELECT ?p { GRAPH ?g { ?p a kg:Attribute } }") == []
+
+
+def test_merging_two_things_makes_their_facts_one(embedded):
+    store(embedded, "富士山|標高|3776m")
+    store(embedded, "富士|標高|3.776km")
+    [merge] = embedded.entity_merge("富士", "富士山").decisions
+    assert len(plain(embedded)) == 1
+    embedded.undo(merge.id)
+    assert (len(plain(embedded)), embedded.validate()) == (2, [])
