@@ -22,6 +22,9 @@ class Cluster:
 
     def __init__(self, scheduler: str | None, workers: int) -> None:
         self._stack, self._client = ExitStack(), None
+        if scheduler and scheduler.rpartition("://")[0] not in ("", "tcp", "tls", "ws", "wss"):
+            raise ClusterError(f"can't reach a Dask scheduler at {scheduler}: its address is like tcp://host:8786")
+        logging.getLogger("distributed.client").setLevel(logging.CRITICAL)  # its failures are reported here
         if scheduler or workers > 1:
             local = None if scheduler else self._stack.enter_context(_local_cluster(workers))
             try:
@@ -79,7 +82,8 @@ class Cluster:
         try:
             return future.result()
         except (KilledWorker, CancelledError) as error:
-            raise ClusterError(f"the cluster lost a task: {error}. Run the same command again to go on") from None
+            cause = str(error) or "the scheduler has gone"
+            raise ClusterError(f"the cluster lost a task: {cause}. Run the same command again to go on") from None
 
 
 class _Preparation(WorkerPlugin):

@@ -34,7 +34,8 @@ _CALENDAR_FORMS = [
     for form in (
         r"^(?P<year>\d{4})[-/.年](?P<month>\d{1,2})(?:[-/.月](?P<day>\d{1,2})(?!\d)|月?$)",
         rf"^{_YEAR},?[ -]{_MONTH}[ -]{_DAY}",
-        r"^(?P<year>[12]\d{3})(?P<month>\d\d)(?P<day>\d\d)(?:$|t)",
+        r"^(?P<year>[12]\d{3})(?P<month>\d\d)(?P<day>\d\d)(?:$|t|\d{6}$)",
+        r"^(?P<month>\d\d?)[/.](?P<year>[12]\d{3})$",
         rf"\b{_DAY}(?:\.? |[-/])(?:of )?{_MONTH}(?:,?[ /-]{_YEAR})?",
         rf"\b{_MONTH} ?(?:the )?{_DAY}(?!:)(?:,? ?{_YEAR})?",
         rf"\b{_MONTH}(?:,? (?:of )?|-){_YEAR}",
@@ -44,7 +45,8 @@ _CALENDAR_FORMS = [
 ]
 _DIGITS_ONLY = re.compile(r"(\d{1,2})([-/.])(\d{1,2})\2(\d{4})\b")
 _DIGITS_FIELD = re.compile(r"(?:[a-z]{3,9},? )?(\d{1,2})([-/.]|\. )(\d{1,2})\2(\d{4}|\d\d)(?!\d)")
-_UNIX_TIME = re.compile(r"1\d{9}(\d{3})?")
+_WEEK_DATE = re.compile(r"\d{4}-?w\d\d-?[1-7]")
+_UNIX_TIME = re.compile(r"1\d{9}(\d{3}|\.\d+)?")
 """In seconds or milliseconds."""
 _SERIAL_DAY = re.compile(r"[3-6]\d{4}([.,]\d+)?")
 _SPREADSHEET_EPOCH = date(1899, 12, 30)
@@ -69,6 +71,8 @@ def parse_date(written: str, order: DateOrder | None = None) -> str:
     text = " ".join(written.lower().split()).removeprefix("'")
     if digits := _DIGITS_FIELD.match(text):
         iso = _from_digits(digits, written, order)
+    elif _WEEK_DATE.fullmatch(text):
+        iso = _week_date(text)
     elif _UNIX_TIME.fullmatch(text):
         iso = datetime.fromtimestamp(int(text[:10]), UTC).date().isoformat()
     elif _SERIAL_DAY.fullmatch(text):
@@ -96,6 +100,13 @@ def _from_digits(digits: re.Match[str], written: str, order: DateOrder | None) -
         raise AmbiguousDateError(f"the date {written!r} could have the day or the month first; write it as YYYY-MM-DD")
     year = int(digits[4]) if len(digits[4]) > 2 else datetime.strptime(digits[4], "%y").year
     return _iso(year, second, first) if order == "dmy" else _iso(year, first, second)
+
+
+def _week_date(text: str) -> str | None:
+    try:
+        return date.fromisoformat(text.upper()).isoformat()
+    except ValueError:
+        return None
 
 
 def _in_another_language(text: str) -> str | None:

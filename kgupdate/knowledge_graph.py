@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO, Self
 
 from kgupdate.dates import parse_date
 from kgupdate.errors import InputError, NotFoundError, extra
-from kgupdate.graph import deciding, erasure, history, identity, loading, querying, undoing, views
+from kgupdate.graph import deciding, erasure, history, identity, loading, querying, undoing, versions, views
 from kgupdate.graph.batch import Batch, Outcome
 from kgupdate.graph.matching import DefaultNovelty, Novelty
 from kgupdate.graph.model import Decision
@@ -148,7 +148,9 @@ class KnowledgeGraph:
 
         extractor, options = extractor or Extractor(), options or ReadOptions()
 
-        def record(documents: list[Document]) -> dict[str, Any]:
+        def record(documents: list[Document], live: bool) -> dict[str, Any]:
+            for document in versions.reverted(self.store, documents) if live else ():
+                self.retract(document)
             return self.run(documents, extractor=extractor).counts()
 
         watcher = Watcher(self.store, record, extractor.settings, options, stop or threading.Event())
@@ -176,10 +178,10 @@ class KnowledgeGraph:
         return _record(read_mentions(mentions, summary.report), _novelty(novelty, vectors), writer, summary, on_batch)
 
     def retract(self, document: str) -> Summary:
-        """Leave the graph as if the document with this id had never been read."""
+        """Leave the graph as if the document with this id, or else this URL, had never been read."""
 
         def withdraw(batch: Batch) -> list[Decision]:
-            if not batch.retract(document):
+            if not (batch.retract(document) or sum(map(batch.retract, versions.ids_at(self.store, document)))):
                 raise NotFoundError(f"the store has read no document with the id {document!r}")
             return []
 

@@ -19,9 +19,9 @@ if TYPE_CHECKING:
 Command = Callable[..., None]
 
 _FILE = Path("kgupdate.toml")
-_NAMES = """aliases allow_private_links attributes base contact date_order encoding extractor follow_links host host_delay
-    interval model novelty ontology password port reference retries reviewer scheduler serve_password sources store
-    threshold timeout token track update_url user vectors webhook workers""".split()
+_NAMES = """aliases allow_private_links base contact date_order encoding extractor follow_links host host_delay interval
+    model novelty ontology password port reference retries reviewer scheduler serve_password sources store threshold
+    timeout token track update_url user vectors webhook workers""".split()
 
 
 def option(name: str, help_text: str, **more: Any) -> Any:

@@ -21,9 +21,10 @@ TEXT = """text body content article article_body articlebody article_text body_t
     content_text content_html html description summary""".split()
 TITLE = "title headline heading".split()
 DATE = """date published publication_date date_published published_at published_date publish_date date_publish pub_date
-    pubdate timestamp datetime""".split()
-URL = "url link permalink uri".split()
+    pubdate date_posted posted posted_at published_on timestamp datetime created_at""".split()
+URL = "url link permalink uri source_url article_url web_url".split()
 ID = "id document_id doc_id article_id".split()
+DATE_ORDER_FLAGS = "--date-order dmy or --date-order mdy"
 COLUMNS = {*TEXT, *TITLE, *DATE, *URL, *ID}
 
 
@@ -33,13 +34,13 @@ def document_from_record(record: Mapping[str, Any], order: DateOrder | None = No
     name = fields.first(TEXT)
     if not fields.has(name):
         raise InputError("the field 'text' is missing")
-    text, title, url = fields.text(name) or "", fields.text(fields.first(TITLE)), fields.word(fields.first(URL))
+    text, title, url = fields.text(name) or "", fields.text(fields.first(TITLE)), fields.given(fields.first(URL))
     if len(text) > files.MAX_RECORD_BYTES:
         raise files.past_limit(files.MAX_RECORD_BYTES)
     if (cell or name != "text") and has_markup(text):
         text = text_of(text)
     return Document(
-        id=fields.word(fields.first(ID)) or url or digest(title, text),
+        id=fields.given(fields.first(ID)) or (url if url and "/" in url else None) or digest(title, text),
         text=text,
         title=title,
         date=fields.date(fields.first(DATE), order),
@@ -76,7 +77,7 @@ def documents_from(
             return document_from_record(fields, origin.options.date_order, cell=cell)
         except AmbiguousDateError as error:
             if order_of_file() is None:
-                raise InputError(f"{error}, or give --date-order dmy or --date-order mdy") from None
+                raise InputError(f"{error}, or give {DATE_ORDER_FLAGS}") from None
             return document_from_record(fields, order_of_file(), cell=cell)
 
     return origin.parsed(records(origin), document)

@@ -16,9 +16,9 @@ from kgupdate.sources import files
 from kgupdate.sources.articles import document_from_record
 from kgupdate.sources.files import FilePath
 from kgupdate.sources.formats import SUFFIXES, Item, items_in
-from kgupdate.sources.formats.feeds import Summary
-from kgupdate.sources.formats.pages import Page, documents_of
+from kgupdate.sources.formats.pages import documents_of
 from kgupdate.sources.origin import Origin, ReadOptions
+from kgupdate.sources.summaries import is_worth_following
 
 if TYPE_CHECKING:
     from kgupdate.sources.web.client import Client
@@ -66,7 +66,7 @@ class SourceReader:
     ) -> None:
         self._options, self._on_error, self._given_client = options or ReadOptions(), on_error, client
 
-    def read(self, sources: DocumentSources) -> Iterator[Document | Page]:
+    def read(self, sources: DocumentSources) -> Iterator[Item]:
         if isinstance(sources, str | PathLike | Document | Mapping):
             sources = [sources]
         if isinstance(sources, list | tuple):
@@ -81,7 +81,7 @@ class SourceReader:
 
         return self._given_client or Client(self._options)
 
-    def _source(self, source: DocumentSource, number: int) -> Iterator[Document | Page]:
+    def _source(self, source: DocumentSource, number: int) -> Iterator[Item]:
         if not isinstance(source, str | PathLike):
             try:
                 yield (
@@ -100,7 +100,7 @@ class SourceReader:
                 else:
                     logger.warning("%s: passed over, since its name ends in no known format", path)
 
-    def _file(self, source: FilePath) -> Iterator[Document | Page]:
+    def _file(self, source: FilePath) -> Iterator[Item]:
         try:
             with ExitStack() as closing:
                 for item in items_in(self._origin(source, closing)):
@@ -116,15 +116,13 @@ class SourceReader:
         answer = patiently(lambda: closing.enter_context(self._client.get(str(source))))
         return closing.enter_context(downloaded(answer, self._options, self._on_error))
 
-    def _followed(self, item: Item) -> list[Document | Page]:
-        if not isinstance(item, Summary):
+    def _followed(self, item: Item) -> list[Item]:
+        if not (self._options.follow_links and is_worth_following(item)):
             return [item]
-        if not self._options.follow_links:
-            return [item.document]
         from kgupdate.sources.web.downloads import linked_page, patiently
 
         try:
-            return [patiently(partial(linked_page, item.document, self._client))]
+            return [patiently(partial(linked_page, item, self._client))]
         except InputError as error:
             self._on_error(error)
             return []
@@ -132,4 +130,5 @@ class SourceReader:
 
 def _checked(document: Document) -> Document:
     record = {name: getattr(document, name) for name in ("id", "text", "title", "url")}
-    return replace(document_from_record({**record, "date": str(document.date or "")}), entities=document.entities)
+    checked = document_from_record({**record, "date": str(document.date or "")})
+    return replace(document, **{name: getattr(checked, name) for name in (*record, "date")})

@@ -11,6 +11,7 @@ from kgupdate.errors import InputError
 from kgupdate.records import ENTITY_TYPES, Entity, Scope
 
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
+_PLACEHOLDERS = frozenset("- -- \u2013 \u2014 ? n/a #n/a n.a. na nan nat null none unknown undated n.d.".split())
 _TYPE_SPELLINGS = dict.fromkeys(["organisation", "org", "company"], "organization") | {"per": "person"}
 
 
@@ -65,6 +66,11 @@ class Fields:
         """Text without the spaces around it."""
         return text.strip() if (text := self.text(name)) else None
 
+    def given(self, name: str) -> str | None:
+        """A word, unless it is one that people write for "none"."""
+        word = self.word(name)
+        return None if word and word.lower() in _PLACEHOLDERS else word
+
     def required(self, name: str) -> str:
         if (text := self.word(name)) is None:
             raise InputError(f"the field {name!r} is missing or empty")
@@ -79,7 +85,7 @@ class Fields:
 
     def date(self, name: str, order: DateOrder | None = None) -> str | None:
         value = self.raw(name)
-        text = value.isoformat() if isinstance(value, datetime.date) else self.word(name)
+        text = value.isoformat() if isinstance(value, datetime.date) else self.given(name)
         return parse_date(text, order) if text else None
 
     def offset(self, name: str) -> int | None:
@@ -117,7 +123,7 @@ class Fields:
         return kind or None
 
     def as_entity(self, scope: Scope) -> Entity:
-        names = tuple(dict.fromkeys(self.texts("name") + self.texts("names")))
+        names = tuple(dict.fromkeys(self.texts("name") + self.texts("names") + self.texts("aliases")))
         if not names:
             raise InputError("an entity needs 'names'")
         return Entity(self.word("id") or names[0], self.entity_type("type"), names, scope)

@@ -4,6 +4,7 @@ import re
 
 _MARKUP = re.compile(r"</(p|div|a|span|li|h\d|b|i|em|strong)>|<(p|br ?/?)>", re.IGNORECASE)
 _NOT_PROSE = "script style noscript template head nav aside footer form figure svg iframe".split()
+STRUCK_OUT = ("del", "s", "strike")
 _BLOCKS = "p div br hr li dt dd tr pre blockquote section article header h1 h2 h3 h4 h5 h6".split()
 _CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _BREAK = "\u2029"
@@ -17,7 +18,7 @@ def text_of(html: str) -> str:
     from lxml import etree
 
     tree = etree.fromstring(f"<body>{_CONTROLS.sub(' ', html)}", etree.HTMLParser(huge_tree=True))
-    etree.strip_elements(tree, *_NOT_PROSE, etree.Comment, with_tail=False)
+    etree.strip_elements(tree, *_NOT_PROSE, *STRUCK_OUT, etree.Comment, with_tail=False)
     parts = []
     for event, element in etree.iterwalk(tree, events=("start", "end")):
         parts.append(_BREAK if element.tag in _BLOCKS else " " if element.tag in ("td", "th") else "")

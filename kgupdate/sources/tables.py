@@ -4,6 +4,7 @@ import csv
 import io
 import warnings
 import zipfile
+from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from itertools import chain, count, islice
 from pathlib import Path
@@ -29,6 +30,9 @@ class Columns(NamedTuple):
 
     def likeness(self, cells: Cells) -> tuple[int, bool]:
         return len(set(_names(cells)).intersection(self.known)), self.are_in(cells)
+
+    def has(self, name: str) -> bool:
+        return name in self.known or any(name in group for group in self.required)
 
     def are_in(self, cells: Cells) -> bool:
         return all(map(set(_names(cells)).intersection, self.required))
@@ -75,10 +79,15 @@ def _no_header(origin: Origin, columns: Columns) -> NoHeaderError:
 
 
 def _rows(
-    origin: Origin, header: Cells, body: Iterable[tuple[int, Cells]], place: Callable[[int], str], separator: str | None
+    origin: Origin,
+    columns: Columns,
+    header: Cells,
+    body: Iterable[tuple[int, Cells]],
+    place: Callable[[int], str],
+    separator: str | None,
 ) -> Iterator[tuple[str, Row]]:
     names, last = _names(header), 0
-    if twice := [name for name in names if name and names.count(name) > 1]:
+    if twice := [name for name in names if columns.has(name) and names.count(name) > 1]:
         raise InputError(f"{origin.name}: two columns are called {twice[0]!r}")
     for number, cells in body:
         if _any_filled(cells):
@@ -103,8 +112,8 @@ def _csv_rows(origin: Origin, columns: Columns) -> Iterator[tuple[str, Row]]:
         if "\0" in "".join(top):
             raise InputError(f"{origin.name}: binary data or UTF-16, not UTF-8 text; {files.ENCODING_ADVICE}")
         raise _no_header(origin, columns) if top else InputError(f"{origin.name}: the file is empty")
-    body = _csv_body(origin, chain(top[above:], lines), above, separator)
-    yield from _rows(origin, header, body, "line {}".format, separator)
+    body = _csv_body(chain(top[above:], lines), above + 1, separator, len(header))
+    yield from _rows(origin, columns, header, body, "line {}".format, separator)
 
 
 def _csv_lines(origin: Origin) -> Iterator[str]:
@@ -116,24 +125,31 @@ def _csv_lines(origin: Origin) -> Iterator[str]:
         yield line
 
 
-def _csv_body(origin: Origin, lines: Iterator[str], above: int, separator: str) -> Iterator[tuple[int, Cells]]:
-    """Tab-separated files are often written without quoting, so there a line may just begin with a quotation."""
-    number, taken = above + 1, list[str]()
+def _csv_body(lines: Iterator[str], number: int, separator: str, width: int) -> Iterator[tuple[int, Cells]]:
+    """A stray quotation mark must not swallow the rows below it. Its line is then read by itself."""
+    taken, put_back = list[str](), deque[str]()
 
-    def noted(line: str) -> str:
-        taken.append(line)
+    def next_line() -> str | None:
+        line = put_back.popleft() if put_back else next(lines, None)
+        taken.extend(filter(None, [line]))
         return line
 
-    reader = csv.reader(map(noted, lines), delimiter=separator, strict=True, skipinitialspace=True)
     while True:
         try:
-            cells = next(reader, None)
-        except csv.Error as error:
-            if len(taken) > 1 or separator != "\t":
-                raise InputError(f"{origin.name}, line {number}: a quotation mark is out of place: {error}") from None
-            cells = taken[0].rstrip("\r\n").split(separator)
+            cells = next(
+                csv.reader(iter(next_line, None), delimiter=separator, strict=True, skipinitialspace=True), None
+            )
+            # Tab-separated files are often written without quoting, and there a text may just begin with a quotation.
+            is_stray = separator == "\t" and len(taken) > 1 < width and all(t.count("\t") == width - 1 for t in taken)
+        except csv.Error:
+            cells, is_stray = [], True
         if cells is None:
             return
+        if is_stray:
+            put_back.extendleft(reversed(taken[1:]))
+            del taken[1:]
+            quoting = csv.QUOTE_NONE if separator == "\t" else csv.QUOTE_MINIMAL
+            cells = next(csv.reader([taken[0].rstrip("\r\n")], delimiter=separator, quoting=quoting))
         yield number, cells
         number += len(taken)
         taken.clear()
@@ -157,6 +173,6 @@ def _workbook_rows(origin: Origin, columns: Columns) -> Iterator[tuple[str, Row]
             if columns.are_in(header) and sheet.sheet_state == "visible":
                 found, place = True, f"sheet {sheet.title!r}, row "
                 body = chain(top[above:], rows)
-                yield from ((place + row, cells) for row, cells in _rows(origin, header, body, str, None))
+                yield from ((place + row, cells) for row, cells in _rows(origin, columns, header, body, str, None))
     if not found:
         raise _no_header(origin, columns)

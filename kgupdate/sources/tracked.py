@@ -24,10 +24,14 @@ Tracked = FilePath | Iterable[Entity | Mapping[str, Any] | str]
 
 _TABLES = (".csv", ".tsv", ".xlsx")
 _TYPED_NAMES = "person company company_name organization organization_name organisation organisation_name".split()
-_NAMES = ["name", "names", "full_name", "label", "entity", "last_name", *_TYPED_NAMES]
+_GIVEN_NAMES, _SURNAMES = (
+    ["first_name", "given_name", "forename", "firstname"],
+    ["last_name", "surname", "family_name", "lastname"],
+)
+_NAMES = ["full_name", *_SURNAMES, "name", "names", "label", "entity", *_TYPED_NAMES]
 _ALIASES = "names aliases alias other_names alternative_names alt_names also_known_as".split()
 _IDS, _TYPES = ["id", "iri", "uri"], ["type", "kind"]
-_COLUMNS = Columns([_NAMES], {*_NAMES, *_ALIASES, *_IDS, *_TYPES})
+_COLUMNS = Columns([["name", "company", "person", *_NAMES]], {*_NAMES, *_ALIASES, *_IDS, *_TYPES})
 
 
 def query_in(track: Tracked | None) -> str | None:
@@ -115,11 +119,17 @@ def _from_table(origin: Origin) -> Iterator[Entity]:
 def _from_row(row: Row) -> Entity:
     fields = Fields(row.by_column())
     column = fields.first(_NAMES)
-    cells = [" ".join(filter(None, [fields.word("first_name") if column == "last_name" else "", fields.word(column)]))]
+    given = fields.word(fields.first([*_GIVEN_NAMES, "name"])) if column in _SURNAMES else None
+    name = fields.word(column) or ""
+    cells = [given if given and given.endswith(name) else " ".join(filter(None, [given, name]))]
     cells += filter(None, map(fields.word, _ALIASES))
-    kind = fields.word(fields.first(_TYPES)) or (column.removesuffix("_name") if column in _TYPED_NAMES else None)
+    kind = fields.word(fields.first(_TYPES)) or _kind_shown_by(column)
     names = [name for cell in cells for name in _names_in(cell)]
     return _entity({"id": fields.word(fields.first(_IDS)), "type": kind, "names": names})
+
+
+def _kind_shown_by(column: str) -> str | None:
+    return "person" if column in _SURNAMES else column.removesuffix("_name") if column in _TYPED_NAMES else None
 
 
 def _names_in(cell: str) -> list[str]:

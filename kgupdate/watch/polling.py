@@ -8,10 +8,11 @@ from typing import Any, NamedTuple
 from kgupdate.errors import ErrorHandler, FetchError, InputError
 from kgupdate.records import Document, digest
 from kgupdate.sources.documents import SourceReader, is_readable, is_url, walk
-from kgupdate.sources.formats import Item, items_in
-from kgupdate.sources.formats.feeds import Summary
-from kgupdate.sources.formats.pages import Page, documents_of
+from kgupdate.sources.formats import Item, format_of, items_in
+from kgupdate.sources.formats.pages import Page, documents_of, read_page
+from kgupdate.sources.formats.texts import read_text
 from kgupdate.sources.origin import ReadOptions
+from kgupdate.sources.summaries import Summary, is_worth_following
 from kgupdate.sources.web.client import Client
 from kgupdate.sources.web.downloads import downloaded, linked_page
 from kgupdate.watch.bookmarks import Bookmark
@@ -55,24 +56,33 @@ class Poll:
                 self.present = set(self._bookmark.seen)
                 return
             with downloaded(answer, self._options, self._on_error) as origin:
+                has_entries = format_of(origin).read not in (read_page, read_text)
+                if self._bookmark.state.get("has_entries") and not has_entries:
+                    raise FetchError(
+                        f"{answer.url}: the answer is no longer a feed; it may be an error or a sign-in page"
+                    )
+                self.state["has_entries"] = has_entries
                 for item in items_in(origin):
                     yield from self._of_item(item)
         headers = {} if self._is_incomplete else answer.headers
-        self.state = {"etag": headers.get("ETag"), "modified": headers.get("Last-Modified"), "settings": self._settings}
+        self.state |= {
+            "etag": headers.get("ETag"),
+            "modified": headers.get("Last-Modified"),
+            "settings": self._settings,
+        }
 
     def _of_item(self, item: Item) -> Iterator[Document | Seen]:
-        entry = item.document if isinstance(item, Summary) else item
-        parts = (entry.url, entry.html) if isinstance(entry, Page) else (entry.id, entry.version)
+        parts = (item.url, item.html) if isinstance(item, Page) else (item.id, item.version)
         seen = digest(self._settings, *parts, item.updated if isinstance(item, Summary) else None)
         if not self._is_new(seen):
             return
         try:
-            if isinstance(item, Summary) and self._options.follow_links:
-                entry = linked_page(item.document, self._client)
+            if self._options.follow_links and is_worth_following(item):
+                item = linked_page(item, self._client)
         except FetchError as error:
             self._report(error)
         else:
-            yield from documents_of([entry])
+            yield from documents_of([item])
             yield Seen(seen)
 
     def _of_files(self, location: Path) -> Iterator[Document | Seen]:

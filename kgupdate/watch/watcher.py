@@ -12,6 +12,7 @@ from typing import Any
 
 from kgupdate.errors import FetchError, InputError, KgupdateError
 from kgupdate.records import Document
+from kgupdate.sources.documents import is_url
 from kgupdate.sources.origin import ReadOptions
 from kgupdate.sources.web.client import Client
 from kgupdate.stores.base import Store
@@ -20,8 +21,8 @@ from kgupdate.watch.polling import Poll, Seen
 from kgupdate.watch.subscriptions import Subscription
 from kgupdate.watch.webhook import Webhook
 
-Record = Callable[[list[Document]], Mapping[str, Any]]
-"""Stores the facts of documents, and returns counts for the log."""
+Record = Callable[[list[Document], bool], Mapping[str, Any]]
+"""Stores the facts of documents, and returns counts for the log. A live one is the latest version of itself."""
 
 _CHARACTERS_AT_ONCE = 100_000
 """About two seconds' work, which is how long stopping, and other sources, may have to wait."""
@@ -113,7 +114,7 @@ class Watcher:
         try:
             for documents, seen in _in_groups(poll.news(source.location)):
                 with self._at_the_store():
-                    counts = self._record(documents) if documents else None
+                    counts = self._record(documents, is_url(source.location)) if documents else None
                     bookmark.save(add=seen)
                     if counts:
                         log(logging.INFO, "read", source=source.name, **counts)

@@ -2,6 +2,7 @@ import pytest
 
 from kgupdate.extract.neural import NeuralReader
 from kgupdate.graph import unread
+from kgupdate.sources.summaries import Summary
 from tests.helpers import asserted, json_lines, kgupdate, write_lines
 
 NAMED = {"id": "a", "text": "Ada Byrne died of cancer."}
@@ -43,3 +44,22 @@ def test_both_commands_count_other_languages():
     assert {line["document"] for line in json_lines(extracted.stdout)} == {"a"}
     assert "Skipped 1 document in another language" in extracted.stderr
     assert "1 skipped as not English" in kgupdate("run", news).stdout
+
+
+@pytest.mark.parametrize("at_once", [True, False])
+def test_a_summary_gives_way_to_its_article_in_either_order(graph, at_once):
+    summary = Summary("a", "Ada Byrne died of pneumonia.")
+    documents = [summary, NAMED, Summary("a", "Ada Byrne is remembered.")]
+    for group in [documents] if at_once else zip(documents):
+        graph.run(group)
+    assert asserted(graph) == DEATH
+
+
+@pytest.mark.parametrize("at_once", [True, False])
+def test_two_spreadsheets_that_count_from_one_keep_their_facts_and_can_be_corrected(graph, at_once):
+    january, february = NAMED | {"id": 1, "title": "Obituary"}, UNNAMED | {"id": 1, "title": "A loss to science"}
+    for group in [[january, february]] if at_once else [[january], [february]]:
+        graph.run(group)
+    assert asserted(graph) == [*DEATH, ("Ida Burns", "causeOfDeath", "cancer")]
+    graph.run([january, february | {"text": "Ida Burns died of pneumonia."}])
+    assert asserted(graph) == [*DEATH, ("Ida Burns", "causeOfDeath", "pneumonia")]

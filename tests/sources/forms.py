@@ -82,7 +82,7 @@ def _parquet():
 _ATOM = f"""<feed xmlns="http://www.w3.org/2005/Atom"><entry><id>{URL}</id><title>{escape(TITLE)}</title>
 <link rel="replies" href="{URL}/comments"/><link href="{URL}"/><published>2026-03-12T23:30:00-05:00</published>
 <updated>2026-04-01T00:00:00Z</updated><content type="html">{escape(BODY)}</content></entry></feed>"""
-_JSON_ITEM = {"id": "1", "url": URL, "title": TITLE, "date_published": "2026-03-12T09:00:00Z", "content_html": BODY}
+_JSON_ITEM = {"id": URL, "url": URL, "title": TITLE, "date_published": "2026-03-12T09:00:00Z", "content_html": BODY}
 _WRAPPED = {
     "status": "ok",
     "articles": [{"Headline": TITLE, "publishedAt": "12 Mar 2026", "link": URL, "content": BODY}],

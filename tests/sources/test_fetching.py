@@ -130,7 +130,7 @@ def test_a_password_goes_to_its_own_host_and_into_no_document(site):
     url = site.url("/a", HTML)
     [document], _ = read(url.replace("//", "//ada:s%40cret@"))
     assert (document.url, site.requests[0].headers["Authorization"]) == (url, "Basic YWRhOnNAY3JldA==")
-    assert "cret" not in read(site.url("/gone").replace("//", "//ada:s%40cret@"))[1][0]
+    assert "cret" not in read(site.url("/gone?api_token=secret").replace("//", "//ada:s%40cret@"))[1][0]
 
 
 @pytest.mark.parametrize(

@@ -70,6 +70,26 @@ def test_neither_a_copyright_nor_a_crawl_of_the_whole_web_dates_a_page():
     assert [document.date for document in read("a.warc", undated + general)[0]] == [None, None]
 
 
+@pytest.mark.parametrize(
+    "elsewhere",
+    [
+        '<div class="comment"><time datetime="2026-09-17">Thursday</time></div>',
+        '<aside><span class="date">2026-09-17</span></aside>',
+        '<meta property="og:image" content="https://e.example/2026/09/17/a.jpg">',
+        '<span class="date">03/04/2021</span>',
+    ],
+)
+def test_a_page_takes_no_date_that_is_anothers_or_a_guess(elsewhere):
+    html = f"<html><body><article><h1>News</h1>{forms.BODY}</article>{elsewhere}</body></html>"
+    assert read("a.html", html.encode())[0][0].date is None
+
+
+def test_neither_struck_out_words_nor_wrapped_lines_reach_the_text():
+    body = forms.BODY.replace("of cancer", "of <del>a stroke</del> cancer").replace("Leiden ", "Leiden\n  ")
+    body = body.replace("</p>\n<p>", "<br>")
+    assert read("a.html", forms.page(body)) == read("a.rss", rss(item(content=body))) == ([ARTICLE], [])
+
+
 def test_a_crawled_page_may_be_compressed_and_in_the_encoding_of_its_header():
     html = gzip.compress(forms.page().decode().replace('<meta charset="utf-8">', "").encode("cp1252"))
     headers = "Content-Type: text/html; charset=windows-1252\r\nContent-Encoding: gzip"

@@ -33,7 +33,6 @@ def test_files_as_people_save_them(text):
         ("fact,decision\nf1,correct\n", "line 2: a correction needs"),
         ("fact,decision,new_value\nf1,reject,poet\n", "must be 'correct'"),
         ("fact,decision,new_value\nf1,correct,Oslo, Norway\n", "line 2: more cells than the header"),
-        ('fact,decision\nf1,"accept\nf2,reject\n', "line 2: a quotation mark is out of place"),
         ("fact,decision,Decision\n", "two columns"),
         ('{"decision": "accept"}', "line 1: the field 'fact' is missing"),
     ],

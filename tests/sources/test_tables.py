@@ -69,6 +69,20 @@ def test_a_table_without_a_column_of_text_says_which_it_needs():
     assert read("a.csv", b"who,what\nAda,B") == ([], ["a.csv: no header with the column 'text' or 'body' or 'content'"])
 
 
+@pytest.mark.parametrize(("separator", "stray"), [(",", '"Hi," he said.'), (",", '"Hi" '), (",", '"Hi'), ("\t", '"Hi')])
+def test_a_stray_quotation_mark_swallows_no_row(separator, stray):
+    last = 'Bye"' if separator == "\t" else "Bye"
+    rows = [("id", "text"), ("a", stray), ("b", "More"), ("c", last)]
+    documents, errors = read("a.csv", "\n".join(map(separator.join, rows)).encode())
+    assert ([document.text for document in documents][1:], errors) == (["More", last], [])
+
+
+def test_placeholders_are_blanks_and_unknown_columns_may_repeat():
+    documents, errors = read("a.csv", b"Tag,Tag,Source URL,Date Posted,Body\nx,y,N/A,-,A\nx,y,N/A,2026-03-12,B")
+    assert ([(d.url, d.date) for d in documents], errors) == ([(None, None), (None, "2026-03-12")], [])
+    assert documents[0].id != documents[1].id
+
+
 def test_unquoted_tabs_may_begin_with_a_quotation():
     [document], _ = read("a.tsv", b'id\ttext\n1\t"No," she said.\n')
     assert document.text == '"No," she said.'

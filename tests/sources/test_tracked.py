@@ -59,6 +59,12 @@ def test_an_entity_is_the_same_in_every_form(name, data):
     assert read_tracked(name) == (ACME,)
 
 
+@pytest.mark.parametrize("header", ["First Name,Surname,Company", "Name,Family name,Company"])
+def test_a_name_may_be_in_two_columns(header):
+    Path("a.csv").write_text(f"{header}\nAda,Byrne,Acme")
+    assert read_tracked("a.csv") == (Entity("Ada Byrne", "person", ("Ada Byrne",), "global"),)
+
+
 def test_one_column_of_names_needs_no_header():
     Path("a.csv").write_text('Ada Byrne\n"Acme, Inc."\n')
     assert [entity.name for entity in read_tracked("a.csv")] == ["Ada Byrne", "Acme, Inc."]

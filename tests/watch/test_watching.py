@@ -90,6 +90,18 @@ def test_a_page_is_fetched_once_and_again_if_it_failed_or_its_entry_changed(embe
     assert serve(IDA, more="<updated>2026-03-13T10:00:00Z</updated>") == (0, [IDA], 3)
 
 
+def test_an_edit_may_change_the_link_and_may_be_taken_back(embedded, site, look):
+    for fact in (ADA, IDA, ADA):
+        look(embedded, site.url("/feed", rss(story(fact, more='<guid isPermaLink="false">17</guid>'))))
+        assert asserted(embedded) == [fact]
+    embedded.retract("https://news.example.org/cancer")
+    assert asserted(embedded) == []
+
+
+def test_a_feed_that_turns_into_a_page_has_failed(embedded, site, look):
+    assert [look(embedded, site.url("/feed", answer)) for answer in (rss(), page("<p>Please sign in.</p>"))] == [0, 1]
+
+
 def test_a_retracted_article_stays_out_while_it_is_in_the_feed(embedded, site, look):
     look(embedded, site.url("/feed", rss(story(ADA))))
     embedded.retract("https://news.example.org/cancer")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,8 +12,7 @@ from kgupdate.sources import json_records
 from kgupdate.sources.formats import crawls, exports, feeds, pages, texts
 from kgupdate.sources.origin import Origin
 
-Item = Document | pages.Page | feeds.Summary
-"""A page takes time to read, and a summary may stand for one."""
+Item = Document | pages.Page
 
 
 class Format(NamedTuple):
@@ -75,6 +75,8 @@ def format_of(origin: Origin) -> Format:
 
 def items_in(origin: Origin) -> Iterator[Item]:
     format = format_of(origin)
+    if format.plain and not origin.options.encoding and format.read is not exports.read_json:
+        origin.options = replace(origin.options, encoding=_stated_encoding(origin.content_type))
     recoded = format.plain and origin.options.encoding
     # A table may have to be gone through twice, and a pipe can't.
     if recoded or (format is _TABLE and not Path(origin.path).is_file()):
@@ -82,3 +84,11 @@ def items_in(origin: Origin) -> Iterator[Item]:
             yield from format_of(copy).read(copy)
     else:
         yield from format.read(origin)
+
+
+def _stated_encoding(content_type: str) -> str | None:
+    if not content_type:
+        return None
+    from w3lib.encoding import http_content_type_encoding
+
+    return http_content_type_encoding(content_type)

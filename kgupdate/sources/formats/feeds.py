@@ -10,28 +10,21 @@ from typing import Any, NamedTuple
 from urllib.parse import urljoin
 
 from kgupdate.dates import order_shown, parse_date
-from kgupdate.errors import InputError, at_place
+from kgupdate.errors import AmbiguousDateError, InputError, at_place
 from kgupdate.records import Document, digest
 from kgupdate.sources import files
+from kgupdate.sources.articles import DATE_ORDER_FLAGS
 from kgupdate.sources.fields import Fields, storable
 from kgupdate.sources.formats.texts import whole_file_id
 from kgupdate.sources.markup import text_of
 from kgupdate.sources.origin import Origin
+from kgupdate.sources.summaries import Summary
 
 JSON_FEED = rb'(?s)\{.*?"version"\s*:\s*"https?:[\\/]+jsonfeed\.org'
 _IRI = re.compile(r"(https?|tag|urn):\S+")
-_LONGEST_SUMMARY = 2_000
 _CUT_SHORT = re.compile(r"(…|\.\.\.)\W*$")
 
 logger = logging.getLogger(__name__)
-
-
-class Summary(NamedTuple):
-    """An entry whose article is at its link."""
-
-    document: Document
-    updated: str | None
-    """As the feed writes it. It may be the only sign that the article was edited."""
 
 
 class _Entry(NamedTuple):
@@ -48,7 +41,7 @@ class _Entry(NamedTuple):
         return self.published or self.updated
 
 
-def read_feed(origin: Origin) -> Iterator[Document | Summary]:
+def read_feed(origin: Origin) -> Iterator[Document]:
     import feedparser
 
     # Given bytes, feedparser would try them as a file's name. Given a base, it would take every guid for a link.
@@ -64,7 +57,7 @@ def read_feed(origin: Origin) -> Iterator[Document | Summary]:
     yield from _documents(entries, origin)
 
 
-def read_json_feed(origin: Origin) -> Iterator[Document | Summary]:
+def read_json_feed(origin: Origin) -> Iterator[Document]:
     data = origin.whole(files.MAX_WHOLE_BYTES)
     with at_place(origin.name):
         feed = files.as_object(files.parse_json(files.decode(data, files.MAX_WHOLE_BYTES)))
@@ -97,7 +90,7 @@ def _json_entry(item: Fields) -> _Entry:
     return _Entry(item.word("id"), item.word("url"), item.word("title"), *dates, content, item.word("summary") or "")
 
 
-def _documents(entries: Sequence[_Entry], origin: Origin) -> Iterator[Document | Summary]:
+def _documents(entries: Sequence[_Entry], origin: Origin) -> Iterator[Document]:
     uses = Counter(name for entry in entries for name in {entry.id, entry.link} if name)
     orders = {order_shown(entry.date or "") for entry in entries} - {None}
     order = origin.options.date_order or (orders.pop() if len(orders) == 1 else None)
@@ -109,19 +102,25 @@ def _documents(entries: Sequence[_Entry], origin: Origin) -> Iterator[Document |
         try:
             date = entry.date and parse_date(entry.date, order)
         except InputError as error:
-            logger.warning("%s, entry %d: read as undated, since %s", origin.name, number, error)
+            advice = f", or give {DATE_ORDER_FLAGS}" if isinstance(error, AmbiguousDateError) else ""
+            logger.warning("%s, entry %d: read as undated, since %s%s", origin.name, number, error, advice)
             date = None
-        # A guid like "17" holds in its feed alone, and one that is used twice names nothing.
-        guid = entry.id if uses[entry.id or ""] == 1 else None
-        names = [
-            guid if _IRI.fullmatch(guid or "") else None,
-            link if uses[entry.link or ""] == 1 else None,
-            f"{whole_file_id(origin)}#{guid}" if guid and whole_file_id(origin) else None,
-        ]
-        name = next(filter(None, names), None) or digest(link, entry.title, text)
-        document = Document(storable(name), text, unescape(entry.title or "") or None, date or None, link)
+        # A guid or link that is used twice names nothing.
+        guid, own_link = (name if uses[name or ""] == 1 else None for name in (entry.id, entry.link))
+        name = _id(guid, own_link, origin)
+        fields = name or digest(link, entry.title, text), text, unescape(entry.title or "") or None, date or None, link
         if text or entry.title or link:
-            yield Summary(document, entry.updated) if link and _is_summary(entry) else document
+            is_whole = entry.content and not _CUT_SHORT.search(text[-20:])
+            yield Document(*fields) if is_whole else Summary(*fields, updated=entry.updated)
+
+
+def _id(guid: str | None, link: str | None, origin: Origin) -> str | None:
+    """A guid like "17" holds in its feed alone. A saved feed may have any name, so there the link is surer."""
+    if guid and _IRI.fullmatch(guid):
+        return storable(guid)
+    feed = whole_file_id(origin)
+    in_feed = storable(f"feed-{digest(feed)}#{guid}") if guid and feed else None
+    return in_feed or _absolute(link, origin) if origin.url else _absolute(link, origin) or in_feed
 
 
 def _absolute(link: str | None, origin: Origin) -> str | None:
@@ -129,8 +128,3 @@ def _absolute(link: str | None, origin: Origin) -> str | None:
         return storable(urljoin(origin.url or "", link.strip())) if link else None
     except ValueError:
         return None
-
-
-def _is_summary(entry: _Entry) -> bool:
-    text = max(entry.content, entry.summary, key=len)
-    return len(text) < _LONGEST_SUMMARY and (not entry.content or _CUT_SHORT.search(text) is not None)

@@ -20,6 +20,9 @@ from kgupdate.sources.web.addresses import public_address
 from kgupdate.sources.web.manners import AGENT, Host
 
 _HEADERS = {"User-Agent": f"{AGENT}/{__version__} (reads news for a knowledge graph)", "Accept-Encoding": "gzip"}
+_SECRET_PARAMETER = re.compile(
+    r"([?&][\w-]*(?:token|secret|password|api[_-]?key|auth|signature))=[^&#]*", re.IGNORECASE
+)
 _TIMEOUT = urllib3.Timeout(connect=10, read=30)
 _MAX_REDIRECTS = 10
 _PASSING_STATUSES = (408, 425, 429)
@@ -40,8 +43,8 @@ class Answer(NamedTuple):
 
 
 def shown(url: str) -> str:
-    """Without a user and password, which must reach neither a log nor the store."""
-    return re.sub(r"(?<=://)[^/?#]*@", "", url, count=1)
+    """Without a password or token, which must reach neither a log nor the store."""
+    return _SECRET_PARAMETER.sub(r"\1=hidden", re.sub(r"(?<=://)[^/?#]*@", "", url, count=1))
 
 
 class Client:
@@ -100,7 +103,8 @@ class Client:
     def _request(
         self, method: str, target: Url, trusted: str | None, headers: Mapping[str, str], body: bytes | None = None
     ) -> Iterator[Answer]:
-        url, host = shown(target.url), target.host or ""
+        # A webhook's path is often its secret.
+        url, host = shown(target.url) if body is None else f"{target.scheme}://{target.netloc}", target.host or ""
         address = host if host == trusted or self._options.allow_private_links else public_address(host, url)
         login = urllib3.make_headers(basic_auth=unquote(target.auth)) if target.auth else {}
         headers = {**_HEADERS, **login, **headers, "Host": target.netloc or ""}
@@ -109,7 +113,7 @@ class Client:
             # The certificate must be the name's, whatever address is dialled. A proxy dials for itself.
             named = {"server_hostname": host.strip("[]")} if target.scheme == "https" and not proxy else {}
             pool = _pools(proxy).connection_from_host(host if proxy else address, target.port, target.scheme, named)
-            path = url if proxy and target.scheme == "http" else target.request_uri
+            path = target._replace(auth=None).url if proxy and target.scheme == "http" else target.request_uri
             response = pool.urlopen(method, path, body, headers, False, False, False, _TIMEOUT, preload_content=False)
         except (HTTPError, ValueError) as error:
             raise FetchError(f"{url}: can't be reached: {error.__cause__ or error}", passing=True) from None

@@ -13,7 +13,7 @@ from kgupdate.errors import ErrorHandler, FetchError
 from kgupdate.records import Document
 from kgupdate.sources import files
 from kgupdate.sources.formats import format_of
-from kgupdate.sources.formats.pages import Page, stand_in
+from kgupdate.sources.formats.pages import Page
 from kgupdate.sources.origin import Origin, ReadOptions
 from kgupdate.sources.web.client import Answer, Client
 
@@ -75,7 +75,7 @@ def linked_page(summary: Document, client: Client) -> Page | Document:
         if error.passing:
             raise
         logger.warning("%s. Its summary is read instead", error)
-        return stand_in(summary)
+        return summary
     return Page(bytes(html), summary.url, content_type, entry=summary)
 
 
