@@ -1,0 +1,127 @@
+"""Drive the pages in a real Chromium."""
+
+import shutil
+from types import SimpleNamespace
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from kgupdate import KnowledgeGraph
+from tests.helpers import add, lacking, said
+from tests.web.newsroom import ADA, path, served, status, stock
+
+expect.set_options(timeout=30_000)
+
+UNNAMED_CONTROLS = """[...document.querySelectorAll("a, button, input:not([type=hidden]), select, textarea")]
+    .filter((control) => !(control.ariaLabel || control.labels?.length || (!control.labels && control.textContent.trim())
+        || (control.matches("button") && control.textContent.trim()))).map((control) => control.outerHTML)"""
+
+
+@pytest.fixture(scope="module")
+def browser():
+    program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    if program is None:
+        lacking("the pages are tested in Chromium, which is not on the PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program)
+
+
+@pytest.fixture
+def app(browser):
+    """A page that fails the test if a script fails, or if it asks another site for anything."""
+    with KnowledgeGraph("kg") as graph, served(graph) as url, browser.new_context(base_url=url) as context:
+        page, faults = context.new_page(), []
+        page.on("pageerror", faults.append)
+        page.on("console", lambda message: "Content Security" in message.text and faults.append(message.text))
+        page.on("request", lambda request: request.url.startswith(url) or faults.append(request.url))
+        yield SimpleNamespace(page=page, graph=graph, facts=stock(graph))
+        assert faults == []
+
+
+def press(page, keys):
+    for key in keys:
+        page.keyboard.press(key)
+    expect(page.locator("#queue[aria-busy=true]")).to_have_count(0)
+
+
+def test_reviewing_and_undoing_by_keyboard(app):
+    page, graph, facts = app.page, app.graph, app.facts
+
+    def statuses():
+        return "".join(status(graph, fact)[0] for fact in (facts.clash, facts.pilot, facts.judge, facts.home))
+
+    page.goto("/review")
+    press(page, "raja")
+    assert statuses() == "rapa"
+    expect(page.get_by_role("link", name="Review 2 waiting")).to_be_visible()
+    press(page, "uu")
+    assert statuses() == "rppp"
+    expect(page.locator(".case:focus")).to_contain_text("pilot")
+
+    press(page, "xjjxr")
+    assert statuses() == "rrpr"
+    expect(page.get_by_role("status")).to_contain_text("Rejected 2 facts")
+    page.get_by_role("button", name="Undo").click()
+    expect(page.locator(".case")).to_have_count(4)
+
+    press(page, "jc")
+    page.get_by_label("Relation", exact=False).last.select_option("dateOfBirth")
+    page.get_by_label("The right value").fill("a farmer")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("alert")).to_contain_text("is no date")
+    page.get_by_label("Relation", exact=False).last.select_option("")
+    page.get_by_label("The right value").fill("farmer")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("status")).to_contain_text("Corrected")
+    assert [fact.value for fact in graph.facts("Bo Lindqvist") if fact.status == "accepted"] == ["farmer"]
+
+    press(page, "j1")
+    assert "Nansen Medal" in [fact.value for fact in graph.facts(ADA)]
+
+
+def test_a_decision_that_fails_says_so_and_stops_those_typed_ahead(app):
+    app.page.goto("/review")
+    app.graph.retract("d")
+    app.page.evaluate(
+        "for (const key of 'aa') document.activeElement.dispatchEvent(new KeyboardEvent('keydown', {key, bubbles: true}))"
+    )
+    press(app.page, "")
+    expect(app.page.get_by_role("status")).to_contain_text("Not saved: the store has no fact")
+    expect(app.page.locator(".case:visible")).to_have_count(5)
+    assert app.graph.decisions() == []
+
+
+def test_searching_following_and_querying(app):
+    page = app.page
+    page.goto("/")
+    page.keyboard.press("/")
+    page.keyboard.type("quist poet\n")
+    expect(page.get_by_role("article")).to_have_count(1)
+    expect(page.locator("mark")).to_have_text(["poet", ADA])
+    page.get_by_role("link", name="Why").click()
+    page.get_by_role("button", name="Reject").click()
+    expect(page.get_by_role("status")).to_contain_text("Rejected")
+    page.wait_for_load_state()
+    page.keyboard.press("u")
+    expect(page.get_by_role("status")).to_contain_text("Undone")
+    assert status(app.graph, app.facts.poet) == "accepted"
+
+    page.goto("/query?example=current-facts")
+    page.get_by_label("Query").press("Control+Enter")
+    expect(page.get_by_role("cell", name="poet")).to_be_visible()
+    page.get_by_label("Query").fill("SELECT nonsense")
+    page.get_by_role("button", name="Run").click()
+    expect(page.locator("#outcome.failure")).to_contain_text("SPARQL")
+
+
+def test_pages_fit_a_phone_and_name_their_controls(app):
+    page, ada = app.page, app.facts.ada
+    [long] = add(app.graph, said(ADA, "award", "Prize" * 40, "long", sentence="Prize" * 40))
+    app.graph.review(reject=app.facts.judge)
+    page.set_viewport_size({"width": 360, "height": 740})
+    addresses = ["/", "/review", "/history", "/try", "/query", "/api", path(ada), path(long.fact)]
+    for address in [*addresses, f"/entity/merge?iri={ada}", f"/entity/split?iri={ada}"]:
+        assert page.goto(address).ok
+        assert page.evaluate("document.documentElement.scrollWidth") == 360, address
+        assert page.evaluate(UNNAMED_CONTROLS) == [], address
+        expect(page.get_by_role("heading", level=1)).to_have_count(1)
