@@ -217,7 +217,8 @@ class Memory:
         slots = self._held.get(entity, {})
         return live_claims(held for of, some in slots.items() if relation in (None, of) for held in some)
 
-    def _held_like(self, claim: Claim) -> list[Held]:
+    def held_like(self, claim: Claim) -> list[Held]:
+        """The user's statements that could be the same fact, deprecated ones too."""
         ends = claim.entities
         self.recall_facts_about(ends)
         slots = [self._held[end][claim.relation] for end in ends if end in self._held]
@@ -228,7 +229,7 @@ class Memory:
 
     def users_stance(self, claim: Claim, evidence: Iterable[Evidence] = ()) -> Stance:
         """Where the user's statement has ended, `evidence` from well after that tells of a period that they lack."""
-        if not (statements := self._held_like(claim)):
+        if not (statements := self.held_like(claim)):
             return Stance()
         theirs = self._users_ends(claim)
         found = stance(claim, statements, theirs)
@@ -244,7 +245,7 @@ class Memory:
     def users_claims_agreeing(self, claim: Claim) -> list[Claim]:
         """Those that the claim repeats or refines."""
         theirs = self._users_ends(claim)
-        return [held.claim for held in self._held_like(claim) if stance(claim, [held], theirs).agrees]
+        return [held.claim for held in self.held_like(claim) if stance(claim, [held], theirs).agrees]
 
     def _users_ends(self, claim: Claim) -> list[str]:
         ends = (self.entities.get(end.iri or "") for end in (claim.subject, claim.value))
