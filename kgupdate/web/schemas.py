@@ -9,7 +9,7 @@ from kgupdate.graph.browsing.sketching import DoubtfulName
 from kgupdate.graph.model import Period, Status, Verdict
 from kgupdate.graph.views import Citation, DecisionView, FactView
 from kgupdate.records import Document
-from kgupdate.sources.documents import document_from_record
+from kgupdate.sources.articles import document_from_record
 
 MAX_CHARACTERS = 1_000_000
 MAX_DOCUMENTS = 1_000

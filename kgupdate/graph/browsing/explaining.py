@@ -80,7 +80,7 @@ def _nearest(reader: Reader, card: Card, resembled: list[str]) -> tuple[Card | N
         chance = likeness(Wording(claim), [Wording(other.claim)]) if other.claim.relation == claim.relation else 0
         return same, chance, fuzz.token_set_ratio(claim.value.text, other.claim.value.text)
 
-    rivals = [rival for rival in reader.rivals(card) if rival.arrival < card.arrival]
+    rivals = [rival for rival in reader.rivals([card])[card] if rival.arrival < card.arrival]
     if not rivals:
         others = reader.facts(reader.some_pointing_at(RDF.subject, claim.subject.iri or "", _OTHER_FACTS))
         earlier = (card_of(iri, record) for iri, record in others.items() if int(record[KG.arrival]) < card.arrival)

@@ -40,24 +40,31 @@ def doubts(reader: Searcher, filters: Filters) -> Counter[str]:
 def waiting(reader: Searcher, filters: Filters, doubt: Doubt | None, limit: int, skip: int = 0) -> list[Case]:
     entries = reader.catalogue.waiting(replace(filters, status="proposed"), doubt, limit, skip)
     cards = [card for card in reader.cards({entry.iri: entry.mention for entry in entries}) if card.doubt]
-    rivals = {card: _rivals(reader, card) for card in cards}
+    rivals = _resembled(reader, cards) | _conflicting(reader, cards)
     quoted = reader.with_evidence(rival for found in rivals.values() for rival in found)
     names = doubtful_names(reader, (card.fact.iri or "" for card in cards if card.doubt == "name"))
     return [
-        Case(card, [quoted.get(rival, rival) for rival in rivals[card]], names.get(card.fact.iri or "", []))
+        Case(card, [quoted.get(rival, rival) for rival in rivals.get(card, ())], names.get(card.fact.iri or "", []))
         for card in cards
     ]
 
 
-def _rivals(reader: Searcher, card: Card) -> list[Card]:
-    if card.doubt == "repeat":
-        resembled = lookup.all_values(reader.facts([card.fact.iri or ""]).values(), KG.resembles)
-        return [card_of(iri, record) for iri, record in reader.facts(resembled).items()]
-    rivals = reader.rivals(card) if card.doubt == "conflict" else ()
-    clashing = [
-        r for r in rivals if r.fact.status != "rejected" and compare_claims(card.claim, r.claim) is Match.DIFFERENT
-    ]
-    return sorted(clashing, key=lambda rival: (rival.fact.status != "accepted", rival.arrival))[:_RIVALS]
+def _conflicting(reader: Searcher, cards: list[Card]) -> dict[Card, list[Card]]:
+    def clashes(card: Card, rival: Card) -> bool:
+        return rival.fact.status != "rejected" and compare_claims(card.claim, rival.claim) is Match.DIFFERENT
+
+    def standing(rival: Card) -> tuple[bool, int]:
+        return rival.fact.status != "accepted", rival.arrival
+
+    return {
+        card: sorted((rival for rival in rivals if clashes(card, rival)), key=standing)[:_RIVALS]
+        for card, rivals in reader.rivals([card for card in cards if card.doubt == "conflict"]).items()
+    }
+
+
+def _resembled(reader: Searcher, cards: list[Card]) -> dict[Card, list[Card]]:
+    facts = reader.facts(filter(None, (card.resembles for card in cards)))
+    return {card: [card_of(iri, facts[iri])] for card in cards if (iri := card.resembles or "") in facts}
 
 
 def history(reader: Searcher, limit: int, before: int | None = None) -> list[DecisionView]:

@@ -1,8 +1,9 @@
 """Fetch facts for showing. This is the one place that keeps from the public what is not accepted."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, islice
+from itertools import chain, product
+from typing import TypeVar
 
 from pyoxigraph import Literal, NamedNode
 
@@ -17,6 +18,9 @@ from kgupdate.graph.vocabulary import KG, PUBLISHED, RDF, UNPUBLISHED
 from kgupdate.novelty.claims import Claim
 from kgupdate.stores.sparql import Fragment, fill
 
+K = TypeVar("K")
+
+_QUERIES_AT_ONCE = 20
 _FACTS_SCANNED = 300
 _RIVALS = 40
 
@@ -29,12 +33,14 @@ class Card:
     claim: Claim
     doubt: Doubt | None = None
     arrival: int = 0
+    resembles: str | None = None
     quote: Quote | None = None
 
 
 def card_of(iri: str, record: Record, seen_from: str | None = None) -> Card:
     state = lookup.state_of(record)
-    return Card(state_view(iri, state, seen_from), turned(state.claim, seen_from), doubt_of(state), state.arrival)
+    view, claim = state_view(iri, state, seen_from), turned(state.claim, seen_from)
+    return Card(view, claim, doubt_of(state), state.arrival, state.resembles)
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,26 +62,36 @@ class Reader:
         return {iri: record for iri, record in self.records(iris).items() if record.term(KG.status)}
 
     def some_pointing_at(
-        self, predicate: NamedNode, iri: str, limit: int, graphs: Iterable[NamedNode] = ()
+        self, predicate: NamedNode, iri: str, limit: int, graphs: Sequence[NamedNode] = ()
     ) -> list[str]:
-        """Published records first."""
-        values = {"property": predicate, "object": NamedNode(iri)}
-        queries = (fill("some-pointing-at", records=g, limit=Fragment(limit), **values) for g in graphs or self.graphs)
-        return list(islice(chain.from_iterable(map(self._subjects, queries)), limit))
+        return self.some_pointing_at_each(predicate, [iri], limit, graphs)[iri]
 
-    def rivals(self, card: Card) -> list[Card]:
-        """The other facts of its subject and relation, and the user's own triples."""
-        subject, relation = card.claim.subject.iri or "", card.claim.relation
-        values = {"subject": NamedNode(subject), "relation": NamedNode(relation.iri)}
-        limits = {"scanned": Fragment(_FACTS_SCANNED), "limit": Fragment(_RIVALS)}
-        queries = (fill("some-facts-of", records=graph, **values, **limits) for graph in self.graphs)
-        iris = [iri for query in queries for iri in self._subjects(query) if iri != card.fact.iri]
-        theirs = (other for other in self.users_cards(subject) if other.claim.relation == relation)
-        return [*theirs, *(card_of(iri, record) for iri, record in self.facts(iris).items())]
+    def some_pointing_at_each(
+        self, predicate: NamedNode, iris: Iterable[str], limit: int, graphs: Sequence[NamedNode] = ()
+    ) -> dict[str, list[str]]:
+        asked = {iri: {"property": predicate, "object": NamedNode(iri)} for iri in iris}
+        return self._some("some-pointing-at", asked, limit, graphs or self.graphs)
 
-    def users_cards(self, entity: str, of_others: int = 0) -> list[Card]:
-        stated = [] if self.public else users_statements(self.memory, entity, of_others)
-        return [Card(held_view(held, entity), turned(held.claim, entity)) for held in stated]
+    def rivals(self, cards: Collection[Card]) -> dict[Card, list[Card]]:
+        """Of each, the user's own triples and the other facts with its subject and relation."""
+        slots = {card: (card.claim.subject.iri or "", card.claim.relation.iri) for card in cards}
+        asked: dict[Card, dict[str, NamedNode | Fragment]] = {
+            card: {"subject": NamedNode(subject), "relation": NamedNode(relation), "scanned": Fragment(_FACTS_SCANNED)}
+            for card, (subject, relation) in slots.items()
+        }
+        facts = self.facts(chain.from_iterable(self._some("some-facts-of", asked, _RIVALS, self.graphs).values()))
+        others = self.users_cards({subject for subject, _ in slots.values()})
+        others += (card_of(iri, record) for iri, record in facts.items())
+        return {
+            card: [
+                o for o in others if (o.claim.subject.iri, o.claim.relation.iri) == slot and o.fact.iri != card.fact.iri
+            ]
+            for card, slot in slots.items()
+        }
+
+    def users_cards(self, entities: Collection[str], of_others: int = 0, seen_from: str | None = None) -> list[Card]:
+        stated = users_statements(self.memory, entities, of_others) if entities and not self.public else []
+        return [Card(held_view(held, seen_from), turned(held.claim, seen_from)) for held in stated]
 
     def quotes(self, mentions: Iterable[str], facts: Mapping[str, Record]) -> dict[str, Quote]:
         """Of those that still support one of these facts."""
@@ -99,8 +115,21 @@ class Reader:
         found = {card.fact.iri: card for card in self.cards({iri: first.get(c.arrival) for c, iri in stored.items()})}
         return {card: found[iri] for card, iri in stored.items() if iri in found}
 
-    def _subjects(self, query: str) -> list[str]:
-        return [row["s"].value for row in self.memory.store.select(query)]
+    def _some(
+        self, query: str, asked: Mapping[K, Mapping[str, NamedNode | Fragment]], limit: int, graphs: Sequence[NamedNode]
+    ) -> dict[K, list[str]]:
+        """Run a query with each of these values in each graph. What the first graph gives comes first."""
+        branches, found = list(product(asked, graphs)), {key: list[str]() for key in asked}
+        queries = [
+            f"{{ {fill(query, key=Literal(number), records=graph, limit=Fragment(limit), **asked[key])} }}"
+            for number, (key, graph) in enumerate(branches)
+        ]
+        for start in range(0, len(queries), _QUERIES_AT_ONCE):
+            union = Fragment(" UNION ".join(queries[start : start + _QUERIES_AT_ONCE]))
+            rows = self.memory.store.select(fill("union", queries=union))
+            for number, iri in sorted((int(row["key"].value), row["s"].value) for row in rows):
+                found[branches[number][0]].append(iri)
+        return {key: iris[:limit] for key, iris in found.items()}
 
     def _published(self, iris: Iterable[str]) -> dict[str, Record]:
         records: dict[str, Record] = {}

@@ -34,7 +34,7 @@ class DoubtfulName:
 
 def doubtful_names(reader: Reader, facts: Iterable[str]) -> dict[str, list[DoubtfulName]]:
     """By fact. A name with no rivals has its own entity as the one candidate, to be confirmed."""
-    mentions = reader.records(iri for fact in facts for iri in reader.some_pointing_at(KG.supports, fact, _MENTIONS))
+    mentions = reader.records(chain.from_iterable(reader.some_pointing_at_each(KG.supports, facts, _MENTIONS).values()))
     ends = [(said[KG.supports], iri) for said in mentions.values() for role in _ROLES for iri in said.all(role)]
     links = {link.iri: link for link in reader.memory.recall_links(iri for _, iri in ends) if link.certainty != "sure"}
     candidates = {iri: link.candidates[:_CANDIDATES] or (link.entity.iri,) for iri, link in links.items()}
@@ -52,16 +52,14 @@ def sketches(reader: Reader, iris: Iterable[str]) -> dict[str, Sketch]:
     memory, wanted = reader.memory, list(iris)
     memory.recall_entities(wanted)
     entities = {iri: memory.entities[iri].current for iri in wanted}
-    about = {
-        known: reader.some_pointing_at(RDF.subject, known.iri, _FACTS_READ)
-        or reader.some_pointing_at(RDF.object, known.iri, _FACTS)
-        for known in set(entities.values())
-    }
-    records = reader.facts(fact for facts in about.values() for fact in facts)
+    about = reader.some_pointing_at_each(RDF.subject, {known.iri for known in entities.values()}, _FACTS_READ)
+    about |= reader.some_pointing_at_each(RDF.object, [iri for iri, facts in about.items() if not facts], _FACTS)
+    records = reader.facts(chain.from_iterable(about.values()))
+    theirs = reader.users_cards({known.iri for known in entities.values() if known.users})
     found = {}
     for iri, known in entities.items():
-        cards = [card_of(fact, records[fact], known.iri) for fact in about[known] if fact in records]
-        cards += reader.users_cards(known.iri) if known.users else []
+        cards = [card_of(fact, records[fact], known.iri) for fact in about[known.iri] if fact in records]
+        cards += (card for card in theirs if known.iri in card.claim.entities)
         cards.sort(key=lambda card: (card.claim.relation.kind != "phrase", card.doubt is not None))
         said = [str(card.claim) for card in cards if card.fact.status != "rejected"][:_FACTS]
         name = known.value.text
