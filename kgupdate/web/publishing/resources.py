@@ -95,10 +95,10 @@ def _redirect(request: Request, site: Site, own: list[Triple], target: NamedNode
 def _represent(request: Request, records: Records, node: NamedNode, own: list[Triple]) -> Response:
     if (media_type := negotiate(request, PAGE_TYPES)) != HTML:
         return rdf_response(request, _description(records, node, own), media_type)
-    said = {triple.predicate: triple.object for triple in own}
+    said = {part for triple in own for part in (triple.predicate, triple.object)}
     if KG.status in said:
         return shared(request, fact_page(request, node.value))
-    if not own or (RDFS.label in said and said.get(RDF.type) != KG.Attribute):
+    if not own or (RDFS.label in said and KG.Attribute not in said):
         return shared(request, entity_page(request, node.value))
     title = node.value.removeprefix(records.base).replace("/", " ").capitalize()
     return triples_page(request, title, _description(records, node, own))
