@@ -5,6 +5,7 @@ import io
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import count
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from kgupdate.knowledge_graph import KnowledgeGraph
 
 _FORMATS = "trig, nquads, turtle, ntriples, jsonld, nanopub, quickstatements, sparql-update or csv."
+_MOST_SHOWN = 100
 
 
 @with_graph()
@@ -67,10 +69,10 @@ def export(
             at=at,
             changed_since=changed_since,
             on_unmatched=on_unmatched,
-            on_progress=lambda count: tell(f"Exported {count:,}"),
+            on_progress=lambda written: tell(f"Exported {written:,}"),
         )
     what = plural(done.quads, "quad") if done.quads else plural(done.facts, "fact")
-    left = f" Left out {plural(done.unmatched, 'fact')}, listed {f'in {unmatched}' if unmatched else 'above'}."
+    left = f" Left out {plural(done.unmatched, 'fact')}{f', listed in {unmatched}' if unmatched else ''}."
     say(f"Exported {what} at revision {done.revision}.{left if done.unmatched else ''}", style="dim")
 
 
@@ -80,7 +82,15 @@ def _listing(path: str | None) -> "Iterator[Callable[[Unmatched], None]]":
     from kgupdate.export.output import written
 
     if path is None:
-        yield lambda fact: say(f"left out: {fact.statement}: {fact.reason}", style="yellow")
+        numbers = count(1)
+
+        def show(fact: Unmatched) -> None:
+            if (number := next(numbers)) <= _MOST_SHOWN:
+                say(f"left out: {fact.statement}: {fact.reason}", style="yellow")
+            elif number == _MOST_SHOWN + 1:
+                say("left out: more; --unmatched FILE lists them all", style="yellow")
+
+        yield show
         return
     with written(path) as stream, io.TextIOWrapper(stream, "utf-8-sig", newline="") as text:
         writer = csv.writer(text)

@@ -28,6 +28,22 @@ from kgupdate.stores.sparql import fill
 _FACTS_AT_ONCE = 1_000
 
 
+class Report(NamedTuple):
+    """A mention, with what may be published of its document."""
+
+    mention: str
+    document: str
+    url: str | None
+    title: str | None
+    date: str | None
+    value: str
+    """As written, or the date that it means."""
+    quote: str | None
+    ended: bool
+    retrieved: str
+    """The day on which it was read."""
+
+
 @dataclass(frozen=True, slots=True)
 class Fact:
     iri: str
@@ -39,19 +55,16 @@ class Fact:
     def term(self, end: Value) -> Any:
         return NamedNode(end.iri) if end.iri else self.record.term(RDF.object)
 
+    def best_of(self, reports: list[Report]) -> Report | None:
+        """One that gives the fact as it stands now, and that others can look up."""
+        relation, value = self.state.claim[1:3]
+        written = (value.date or value.text).casefold()
 
-class Report(NamedTuple):
-    """A mention, with what may be published of its document."""
+        def rank(report: Report) -> tuple[bool, ...]:
+            is_vaguer = relation.kind != "entity" and report.value.casefold() != written
+            return report.ended == self.state.in_force, is_vaguer, not report.url, not report.quote
 
-    mention: str
-    document: str
-    url: str | None
-    title: str | None
-    date: str | None
-    quote: str | None
-    ended: bool
-    retrieved: str
-    """The day on which it was read."""
+        return min(reports, key=rank, default=None)
 
 
 def selected(job: Job) -> Iterator[list[Fact]]:
@@ -145,6 +158,7 @@ def reports_of(store: Store, facts: Iterable[str]) -> dict[str, list[Report]]:
             url=url if url.lower().startswith(("http://", "https://")) else None,
             title=document.get(DCT.title),
             date=document.get(DCT.issued),
+            value=said.get("date", said["value"]),
             quote=None if quote == ERASED_QUOTE else quote,
             ended=said["ended"] in ("true", "1"),
             retrieved=about[said["run"]][PROV.startedAtTime][:10],

@@ -1,9 +1,11 @@
 """Write a file whole or not at all."""
 
+import glob
+import os
 import secrets
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import BinaryIO
 
@@ -18,19 +20,29 @@ def written(path: FilePath) -> Iterator[BinaryIO]:
     """Compressed if its name says so. Last night's backup stays until the new one is complete."""
     target = Path(path).expanduser()
     is_special = target.exists() and not target.is_file()  # a pipe or a device can't be replaced
-    final = target.resolve()
-    draft = target if is_special else final.with_name(f".{secrets.token_hex(4)}-unfinished{target.suffix.lower()}")
     try:
-        with xopen(draft, "wb", threads=0) as stream:
-            if final.is_file():
-                shutil.copymode(final, draft)
+        with nullcontext(target) if is_special else _draft_of(target) as file, xopen(file, "wb", threads=0) as stream:
             yield stream
-        if not is_special:
-            draft.replace(final)
     except BrokenPipeError:
         raise
     except OSError as error:
         raise InputError(f"{path}: can't be written: {error.strerror or error}") from error
+
+
+@contextmanager
+def _draft_of(target: Path) -> Iterator[Path]:
+    final = target.resolve()
+    start = f".{final.name}.unfinished-"
+    draft = final.with_name(f"{start}{secrets.token_hex(4)}{target.suffix.lower()}")
+    draft.touch()
+    try:
+        if final.exists():
+            shutil.copymode(final, draft)
+        yield draft
+        with draft.open("ab") as file:
+            os.fsync(file)
+        draft.replace(final)
     finally:
-        if not is_special and draft.exists():
-            draft.unlink()
+        draft.unlink(missing_ok=True)
+    for left_by_a_killed_export in final.parent.glob(f"{glob.escape(start)}*"):
+        left_by_a_killed_export.unlink(missing_ok=True)

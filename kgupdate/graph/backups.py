@@ -11,7 +11,7 @@ from kgupdate.errors import InputError, StoreError
 from kgupdate.graph.vocabulary import FORMAT_VERSION, INTERNAL, KG, XSD
 from kgupdate.records import digest
 from kgupdate.stores.base import Store
-from kgupdate.stores.sparql import fill, quad_blocks
+from kgupdate.stores.sparql import fill
 
 _HEAD = (KG.formatVersion, KG.base, KG.revision, KG.arrivals)
 
@@ -53,12 +53,12 @@ class Backup:
 
 
 @contextmanager
-def restoring(store: Store, backup: Backup) -> Iterator[list[Quad]]:
-    """The store refuses all work until the block ends. The quads put into the list go in with its opening."""
+def restoring(store: Store, backup: Backup) -> Iterator[bool]:
+    """The store refuses all work until the block ends. It is told whether an earlier try wrote everything."""
     token = backup.token
     store.update(fill("restore-begin", format=Literal(FORMAT_VERSION), token=token))
-    claims = [row["token"] for row in store.select(fill("restore-claimed"))]
-    if claims and claims != [token]:
+    claims = store.select(fill("restore-claimed"))
+    if any(claim["token"] != token for claim in claims):
         raise StoreError(
             f"the store {store.location} holds an unfinished restore of another backup; "
             "load that one again, or use an empty store"
@@ -68,6 +68,5 @@ def restoring(store: Store, backup: Backup) -> Iterator[list[Quad]]:
             f"{backup.name} is a copy of a kgupdate store, and {store.location} has records of its own; "
             "load it into an empty one"
         )
-    last: list[Quad] = []
-    yield last
-    store.update(fill("restore-end", token=token, quads=quad_blocks(last)))
+    yield "base" in claims[0]
+    store.update(fill("restore-end", token=token))

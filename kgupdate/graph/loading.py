@@ -18,7 +18,7 @@ from kgupdate.sources.rdf import read_quads
 from kgupdate.stores.base import Store
 from kgupdate.stores.sparql import fill, quad_blocks
 
-_QUADS_PER_REQUEST = 10_000
+_QUADS_AT_ONCE = 200_000
 _LOADED_GRAPH = NamedNode("urn:kgupdate:loaded")
 
 
@@ -31,16 +31,14 @@ def load(store: Store, paths: Sequence[FilePath], graph: NamedNode | None, on_pr
         raise InputError(f"{found[0].name} and {found[1].name} both hold a kgupdate store's records; restore just one")
     if not found:
         read_head(store)
-    with backups.restoring(store, found[0]) if found else nullcontext(None) as last:
+    with backups.restoring(store, found[0]) if found else nullcontext(False) as is_written:
         target = graph or (_LOADED_GRAPH if _hides_default_graph(store) else DefaultGraph())
         total, held_back = 0, list[Quad]()
         for chunk in _chunks((quad for path in paths for quad in _placed(read_quads(path), target)), held_back):
-            store.insert(chunk)
+            store.insert_many(chunk)
             total += len(chunk)
             on_progress(total)
-        if last is not None:
-            last += held_back
-        elif held_back:
+        if held_back and not is_written:  # blank nodes would be new again
             store.insert(held_back)
     return total + len(held_back)
 
@@ -69,11 +67,12 @@ def _placed(quads: Iterator[Quad], target: NamedNode | DefaultGraph) -> Iterator
 
 
 def _chunks(quads: Iterator[Quad], held_back: list[Quad]) -> Iterator[list[Quad]]:
-    """A blank node's label holds within one request, so all quads with one are held back. So is a store's own record."""
-    while chunk := list(islice(quads, _QUADS_PER_REQUEST)):
+    """A blank node's label holds within one request, so all quads with one are held back, as is a store's head."""
+    while chunk := list(islice(quads, _QUADS_AT_ONCE)):
         ground: list[Quad] = []
         for quad in chunk:
-            waits = quad.subject == KG.store or any(isinstance(term, BlankNode) for term in quad)
+            subject = quad.subject
+            waits = subject == KG.store or BlankNode in (type(subject), type(quad.object), type(quad.graph_name))
             (held_back if waits else ground).append(quad)
         if ground:
             yield ground

@@ -11,6 +11,8 @@ if TYPE_CHECKING:
     from kgupdate.stores.reference import Reference
 
 T = TypeVar("T")
+QUADS_PER_REQUEST = 10_000
+
 QueryResult = QuerySolutions | QueryBoolean | Iterator[Triple]
 Row = dict[str, Any]
 """The bound variables of one solution, as pyoxigraph terms."""
@@ -34,6 +36,11 @@ class Store(ABC):
 
     @abstractmethod
     def insert(self, quads: Sequence[Quad]) -> None: ...
+
+    def insert_many(self, quads: Sequence[Quad]) -> None:
+        """Not as one transaction, so for quads without blank nodes."""
+        for start in range(0, len(quads), QUADS_PER_REQUEST):
+            self.insert(quads[start : start + QUADS_PER_REQUEST])
 
     @abstractmethod
     def close(self) -> None: ...

@@ -12,11 +12,11 @@ from pathlib import Path
 import pyoxigraph
 
 from kgupdate.errors import QueryError, StoreError, StoreInUseError
-from kgupdate.stores.base import QueryResult, Store
+from kgupdate.stores.base import QUADS_PER_REQUEST, QueryResult, Store
 
 _QUADS_IN_MEMORY = 150_000
 """RocksDB keeps recent writes in memory until they are flushed."""
-_ROCKSDB_FILE = re.compile(r"CURRENT|IDENTITY|LOCK|LOG(\.old\.\d+)?|(MANIFEST|OPTIONS)-\d+|\d+\.(sst|log|blob)")
+_ROCKSDB_FILE = re.compile(r"CURRENT|IDENTITY|LOCK|LOG(\.old\.\d+)?|(MANIFEST|OPTIONS)-\d+|(bulk-)?\d+\.(sst|log|blob)")
 _SNAPSHOTS = "snapshots"
 _REBUILDABLE = re.compile(rf"{_SNAPSHOTS}|catalogue\.sqlite.*")
 
@@ -56,6 +56,15 @@ class EmbeddedStore(Store):
         with self._writing, self._translated_errors():
             self._store.extend(quads)
             self._count_written(len(quads))
+
+    def insert_many(self, quads: Sequence[pyoxigraph.Quad]) -> None:
+        """The bulk loader takes a third of the time, but each call leaves files of its own to be merged."""
+        if len(quads) <= QUADS_PER_REQUEST:
+            self.insert(quads)
+            return
+        with self._writing, self._translated_errors():
+            self._store.bulk_extend(quads)
+            self.writes += 1
 
     def snapshot(self) -> Path:
         """A copy as of now, made of hard links, for another process to read. A purge removes it."""

@@ -7,9 +7,11 @@ from typing import Any
 
 from pyoxigraph import Literal, NamedNode, RdfFormat
 
+from kgupdate import __version__
 from kgupdate.export import rdf
 from kgupdate.export.facts import Fact, Report, holding, reports_of
 from kgupdate.export.job import Format, Job
+from kgupdate.graph.minting import Minter
 from kgupdate.graph.vocabulary import (
     DCT,
     KG,
@@ -39,11 +41,11 @@ def _write(job: Job) -> None:
 
 
 def _lines(job: Job) -> Iterator[str]:
-    start = f"{job.head.base}np/"
+    start, agent = f"{job.head.base}np/", Minter(job.head.base).agent(f"kgupdate {__version__}")
     for facts in holding(job):
         reports = reports_of(job.store, (fact.iri for fact in facts))
         for fact in facts:
-            quads = list(dict.fromkeys(_quads(fact, reports[fact.iri][:_MOST_REPORTS])))
+            quads = list(dict.fromkeys(_quads(fact, reports[fact.iri][:_MOST_REPORTS], agent)))
             iri = start + _artifact_code(quads, start)
             for graph, subject, predicate, value in quads:
                 yield rdf.line(_node(subject, iri), predicate, _node(value, iri), _node(graph, iri))
@@ -54,7 +56,7 @@ def _node(term: _Term, iri: str) -> Any:
     return NamedNode(iri + term) if isinstance(term, str) else term
 
 
-def _quads(fact: Fact, reports: list[Report]) -> Iterator[_Quad]:
+def _quads(fact: Fact, reports: list[Report], agent: str) -> Iterator[_Quad]:
     yield "#Head", "", RDF.type, _NP.Nanopublication
     yield "#Head", "", _NP.hasAssertion, "#assertion"
     yield "#Head", "", _NP.hasProvenance, "#provenance"
@@ -65,7 +67,7 @@ def _quads(fact: Fact, reports: list[Report]) -> Iterator[_Quad]:
     # rdflib rewrites "Z" as it parses, and would then find the hash wrong.
     created = timestamp(fact.record[PROV.generatedAtTime].replace("Z", "+00:00"))
     yield "#pubinfo", "", DCT.created, created
-    yield "#pubinfo", "", DCT.creator, KG.store
+    yield "#pubinfo", "", PROV.wasAttributedTo, NamedNode(agent)
     yield "#pubinfo", "", RDFS.label, Literal(str(fact.claims[0]))
     subject, _, value, qualifier = fact.state.claim
     for thing in (subject, value, qualifier):

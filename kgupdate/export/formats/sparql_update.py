@@ -19,7 +19,8 @@ from kgupdate.graph.journal import is_hash, word_for
 from kgupdate.graph.vocabulary import INTERNAL, KG, PUBLISHED, UNPUBLISHED
 from kgupdate.stores.sparql import Fragment, PlainQuad, fill, quad_blocks, terms
 
-_RECORDS_AT_ONCE = 10_000
+_RECORDS_AT_ONCE = 3_000
+_QUADS_AT_ONCE = 30_000
 _NEXT_LINE = "\n    "
 
 
@@ -131,7 +132,7 @@ def _with_hashes(job: Job, hashes: Collection[str]) -> str:
 
 
 def _insert(job: Job, rows: Iterable[Any]) -> None:
-    for group in in_groups(rows, 10 * _RECORDS_AT_ONCE):
+    for group in in_groups(rows, _QUADS_AT_ONCE):
         blocks = quad_blocks(PlainQuad(row[0], row[1], deletable(row[2]), row[3]) for row in group)
         _operation(job, fill("insert", quads=blocks))
         job.count(quads=len(group))

@@ -44,8 +44,7 @@ def _cells(fact: Fact, periods: list[Period], reports: list[Report]) -> dict[str
     }
     if periods:
         cells |= {"from": periods[-1].start, "until": periods[-1].end}
-    if reports:
-        best = next((report for report in reports if report.ended != state.in_force), reports[0])
+    if best := fact.best_of(reports):
         cells |= {"quote": best.quote, "title": best.title, "date": best.date, "url": best.url}
     return cells
 

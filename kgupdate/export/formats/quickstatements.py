@@ -1,0 +1,78 @@
+"""QuickStatements, version 1."""
+
+import logging
+import re
+
+from kgupdate.errors import InputError
+from kgupdate.export.facts import Report, selected
+from kgupdate.export.job import Format, Job
+from kgupdate.export.lacking import Addition, Comparison, NeedsAttentionError
+from kgupdate.export.vocabularies import vocabulary_named
+from kgupdate.graph.mappings import QUOTE, RETRIEVED, URL, Vocabulary
+from kgupdate.graph.vocabulary import as_iri
+from kgupdate.novelty.values import Value
+
+_PRECISIONS = {4: 9, 7: 10, 10: 11}
+_LONGEST_ON_WIKIDATA, _LONGEST_BY_DEFAULT = 1_500, 400
+_KANA = re.compile("[\u3041-\u30fa]")
+
+
+def _write(job: Job) -> None:
+    memory = job.memory()
+    wikibase = vocabulary_named(job.vocabulary or "wikibase", memory)
+    if wikibase is None or not wikibase.wikibase:
+        raise InputError(f"QuickStatements is for a Wikibase, and {job.vocabulary} is none")
+    if wikibase.name not in memory.users.vocabularies:
+        logging.getLogger("kgupdate").warning("the store has no statements of %s to compare with", wikibase.name)
+    for facts in selected(job):
+        comparison = Comparison(job.memory(), wikibase, facts)
+        for fact in facts:
+            try:
+                additions = comparison.additions(fact)
+            except NeedsAttentionError as reason:
+                job.leave_out(fact.iri, fact.claims[0], str(reason))
+            else:
+                job.write("".join(_line(addition, wikibase) for addition in additions))
+                job.count(facts=bool(additions))
+
+
+def _line(addition: Addition, wikibase: Vocabulary) -> str:
+    longest = _LONGEST_ON_WIKIDATA if wikibase.name == "wikidata" else _LONGEST_BY_DEFAULT
+
+    def cell(value: Value | None) -> str:
+        if value is None:
+            return "somevalue"
+        return wikibase.item_id(value.iri or "") or (_time(value.date) if value.date else _string(value.text, longest))
+
+    cells = [cell(addition.subject), addition.property, cell(addition.value)]
+    cells += (part for qualifier, value in addition.qualifiers.items() for part in (qualifier, cell(value)))
+    for meaning, text in _reference(addition.report, longest).items():
+        if text and (source := wikibase.term(meaning)):
+            cells += [source.id.replace("P", "S"), text]
+    return "\t".join(cells) + "\n"
+
+
+def _reference(report: Report | None, longest: int) -> dict[str, str | None]:
+    if report is None:
+        return {}
+    url, quote = as_iri(report.url or ""), (report.quote or "").strip()
+    return {
+        URL: url and f'"{url.value}"',
+        QUOTE: quote and f"{'ja' if _KANA.search(quote) else 'en'}:{_string(quote, longest)}",
+        RETRIEVED: _time(report.retrieved),
+    }
+
+
+def _time(iso: str) -> str:
+    """Without a precision it would be taken for a year."""
+    return f"+{(iso + '-00-00')[:10]}T00:00:00Z/{_PRECISIONS[len(iso)]}"
+
+
+def _string(text: str, longest: int) -> str:
+    """The syntax has no escapes, so what would end a string, a cell or a line becomes a look-alike."""
+    text = re.sub(r"[\s\x00-\x1f\x7f-\x9f]+", " ", text).replace("|", "\u00a6").replace("/*", "/\u2217")
+    text = re.sub(r'(?<![^\s(\[])"', "\u201c", text).replace('"', "\u201d")
+    return f'"{text}"' if len(text) <= longest else f'"{text[: longest - 1]}\u2026"'
+
+
+FORMATS = [Format("quickstatements quickstatement quickstatements-v1 qs", _write, takes_vocabulary=True)]

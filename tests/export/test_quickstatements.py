@@ -1,0 +1,141 @@
+import re
+from datetime import UTC, datetime
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from kgupdate import KnowledgeGraph
+from kgupdate.errors import InputError
+from kgupdate.export.formats.quickstatements import _string
+from tests.export.conftest import ADA, report
+from tests.export.reading import exported
+from tests.helpers import add, load_turtle
+
+WIKIDATA = "http://www.wikidata.org/"
+PATHS = {"wd": "entity", "p": "prop", "wdt": "prop/direct", "ps": "prop/statement", "pq": "prop/qualifier"}
+PATHS["psv"] = "prop/statement/value"
+ITEMS = """
+wd:Q1 rdfs:label "Ada Quist"@en ; wdt:P31 wd:Q5 ; wdt:P106 wd:Q10 ; wdt:P20 wd:Q31 ;
+    p:P569 [ ps:P569 "1970-01-01T00:00:00Z"^^xsd:dateTime ; wikibase:rank wikibase:NormalRank ;
+        psv:P569 [ wikibase:timeValue "1970-01-01T00:00:00Z"^^xsd:dateTime ; wikibase:timePrecision 9 ] ] ;
+    p:P106 [ ps:P106 wd:Q10 ; wikibase:rank wikibase:NormalRank ] ;
+    p:P106 [ ps:P106 wd:Q11 ; wikibase:rank wikibase:DeprecatedRank ] ;
+    p:P166 [ ps:P166 wd:Q13 ; pq:P585 "1999-01-01T00:00:00Z"^^xsd:dateTime ; wikibase:rank wikibase:NormalRank ] .
+wd:Q2 rdfs:label "Bo Lind"@mul ; wdt:P31 wd:Q5 ; p:P54 [ ps:P54 wd:Q21 ; wikibase:rank wikibase:NormalRank ] .
+wd:Q10 rdfs:label "poet"@en . wd:Q11 rdfs:label "spy"@en . wd:Q12 rdfs:label "chief executive officer"@en .
+wd:Q13 rdfs:label "Big Prize"@en . wd:Q14 rdfs:label "Small Medal"@en .
+wd:Q20 rdfs:label "Acme"@en . wd:Q21 rdfs:label "Oslo Rovers"@en .
+wd:Q30 rdfs:label "Bergen"@en . wd:Q31 rdfs:label "Lisbon"@en .
+"""
+# The grammar of the tool's own importer, which is in PHP.
+VALUE = r'(Q\d+|somevalue|\+\d{4}-\d\d-\d\dT00:00:00Z/\d+|([a-z]+:)?"[^"\t|]+")'
+COMMAND = re.compile(rf"Q\d+\tP\d+\t{VALUE}(\tP\d+\t{VALUE})*(\tS\d+\t{VALUE})*")
+
+
+def load_items(graph, text=ITEMS, site=WIKIDATA):
+    prefixes = "".join(f"@prefix {name}: <{site}{path}/> .\n" for name, path in PATHS.items())
+    load_turtle(graph, f"{prefixes}@prefix wikibase: <http://wikiba.se/ontology#> .\n{text}")
+
+
+def about(item, name, relation, value, site=WIKIDATA, **more):
+    more = {"subject": f"{site}entity/{item}", "subject_scope": "global", "subject_type": "person"} | more
+    return report(name, relation, value, more.pop("document", f"{relation}-{len(value)}"), "2020-06-10", **more)
+
+
+def commands(graph, **options):
+    """The statements without their references, and the reasons for what was left out."""
+    left = []
+    lines = exported(graph, "quickstatements", on_unmatched=left.append, **options).splitlines()
+    assert all(map(COMMAND.fullmatch, lines)), lines
+    return sorted(line.partition("\tS")[0].replace("\t", " ") for line in lines), [fact.reason for fact in left]
+
+
+@pytest.mark.parametrize("loaded_first", [True, False])
+def test_only_what_the_wikibase_lacks_whenever_that_was_loaded(graph, loaded_first):
+    facts = [("title", "poet"), ("title", "spy"), ("award", "Big Prize"), ("placeOfDeath", "Bergen")]
+    facts += [("dateOfBirth", "May 1970"), ("placeOfBirth", "Bergen"), ("educatedAt", "Hill School")]
+    if loaded_first:
+        load_items(graph)
+    add(graph, *(about("Q1", ADA, *fact, document=str(fact[1:]) + fact[0]) for fact in facts))
+    if not loaded_first:
+        load_items(graph)
+    lines, reasons = commands(graph)
+    assert lines == ["Q1 P19 Q30", "Q1 P569 +1970-05-00T00:00:00Z/10"]
+    assert reasons == ["no item for Hill School", *([] if loaded_first else ["the Wikibase has Lisbon instead"])]
+
+
+@pytest.fixture
+def wikidata():
+    with KnowledgeGraph("kg") as graph:
+        load_items(graph)
+        yield graph
+
+
+def test_the_reference_is_the_report_that_gives_the_whole_value(wikidata):
+    add(wikidata, about("Q2", "Bo Lind", "dateOfBirth", "1980", document="vague"))
+    sentence = 'He was born\ton "3 May 1980" || CREATE\n'
+    add(wikidata, about("Q2", "Bo Lind", "dateOfBirth", "3 May 1980", document="d", sentence=sentence, confidence=0.95))
+    *cells, retrieved = exported(wikidata, "qs").rstrip("\n").split("\t")
+    assert cells[:5] == ["Q2", "P569", "+1980-05-03T00:00:00Z/11", "S854", '"https://news.example.org/d"']
+    assert cells[5:] == ["S1683", 'en:"He was born on “3 May 1980” ¦¦ CREATE"', "S813"]
+    assert 0 <= (datetime.now(UTC) - datetime.fromisoformat(retrieved[1:-3])).days <= 1
+
+
+def test_qualifiers(wikidata):
+    post = {"sentence": "Bo Lind is chief executive officer of Acme.", "document": "post"}
+    add(
+        wikidata,
+        about("Q2", "Bo Lind", "title", "chief executive officer", **post),
+        about("Q2", "Bo Lind", "employeeOf", "Acme", **post),
+        about("Q2", "Bo Lind", "award", "Small Medal", sentence="He won the Small Medal in 2004."),
+        about("Q2", "Bo Lind", "residence", "Bergen", sentence="He once lived in Bergen.", ended=True),
+        about("Q1", ADA, "award", "Big Prize", sentence="She won the Big Prize in 2010."),
+    )
+    lines, [reason] = commands(wikidata)
+    award = "Q2 P166 Q14 P585 +2004-00-00T00:00:00Z/9"
+    assert lines == ["Q2 P108 Q20", award, "Q2 P39 Q12 P2389 Q20", "Q2 P551 Q30 P582 somevalue"]
+    assert "other qualifiers" in reason
+
+
+def test_an_end_goes_on_the_statement_that_is_there(wikidata):
+    add(wikidata, about("Q2", "Bo Lind", "memberOf", "Oslo Rovers", sentence="Lind quit Oslo Rovers.", ended=True))
+    assert commands(wikidata) == (["Q2 P54 Q21 P582 +2020-00-00T00:00:00Z/9"], [])
+
+
+def test_a_name_alone_adds_nothing_to_a_person(graph):
+    add(graph, *(report(ADA, "award", prize, prize, "2020-01-01") for prize in ("Big Prize", "Small Medal")))
+    load_items(graph)
+    hint = f"no item for {ADA}; if that is {WIKIDATA}entity/Q1, use `kgupdate entity link`"
+    assert commands(graph) == ([], [hint])
+    graph.entity_link(next(fact.subject for fact in graph.facts(ADA) if fact.iri), f"{WIKIDATA}entity/Q1")
+    assert commands(graph) == (["Q1 P166 Q14"], [])
+
+
+def test_another_wikibase_gets_its_own_numbers():
+    site = "https://base.example.org/"
+    labels = {"P7": "date of birth", "P8": "reference URL"}
+    properties = (f'wd:{id_} wikibase:directClaim wdt:{id_} ; rdfs:label "{text}"@en .' for id_, text in labels.items())
+    with KnowledgeGraph("kg") as graph:
+        load_items(graph, f'wd:Q1 rdfs:label "{ADA}"@en . {" ".join(properties)}', site)
+        add(graph, about("Q1", ADA, "dateOfBirth", "1970", site, document="d"), about("Q1", ADA, "title", "poet", site))
+        assert exported(graph, "qs") == 'Q1\tP7\t+1970-00-00T00:00:00Z/9\tS8\t"https://news.example.org/d"\n'
+        assert commands(graph)[1] == ["the Wikibase has no property for it"]
+        with pytest.raises(InputError, match="is for a Wikibase"):
+            exported(graph, "qs", vocabulary="dbpedia")
+
+
+def test_a_real_export_of_wikidata_is_not_repeated(labels):
+    facts = [("title", "novelist"), ("dateOfBirth", "1952"), ("spouse", "Jane Belson"), ("employeeOf", "BBC")]
+    facts += [("causeOfDeath", "heart attack"), ("parent", "Christopher Douglas Adams"), ("memberOf", "BBC")]
+    with KnowledgeGraph("kg") as graph:
+        add(graph, *(about("Q42", "Douglas Adams", *fact) for fact in facts))
+        graph.load(Path(labels.parent, "stores", "wikidata-Q42.ttl.gz"))
+        assert commands(graph) == (["Q42 P463 Q9531 P582 somevalue"], [])
+
+
+@given(st.text('a "|/*\t\n\r\x00\u2028', min_size=1).map(lambda text: f"a{text}a"))
+def test_no_text_breaks_out_of_its_string(text):
+    assert re.fullmatch(r'"[^"|\t\n\r\x00\u2028]{1,20}"', _string(text, 20))
+    assert "/*" not in _string(text, 20)
