@@ -80,10 +80,13 @@ class Link:
     moved_by: tuple[str, ...] = ()
     """The decisions in force that have moved it, in order."""
 
-    @property
-    def is_by_initials(self) -> bool:
-        """As interviews label their speakers: "J.K."."""
-        return self.type == "person" and re.fullmatch(r"(?:[A-Z]\. ?)+[A-Z]?", self.entity.value.text) is not None
+    def lacks_name(self, quote: str) -> bool:
+        """It goes by initials, as an interview's "J.K." does, or by a description, such as "power plant"."""
+        label = self.entity.value.text
+        if self.given_id or self.entity.users or self.type == "place":
+            return False
+        by_initials = self.type == "person" and re.fullmatch(r"(?:[A-Z]\. ?)+[A-Z]?", label) is not None
+        return by_initials or (" " in label and label.islower() and quote != quote.lower())
 
     @property
     def seniority(self) -> tuple[int, int, str]:
@@ -149,8 +152,8 @@ class Evidence:
         self.doubt = None
         if any(isinstance(end, Link) and end.certainty == "doubtful" for end in (self.subject, self.value)):
             self.doubt = "a name may mean someone or something else"
-        elif any(isinstance(end, Link) and end.is_by_initials for end in (self.subject, self.value)):
-            self.doubt = "it names a person only by initials"
+        elif any(isinstance(end, Link) and end.lacks_name(self.quote or "") for end in (self.subject, self.value)):
+            self.doubt = "initials or a description stand for a name"
         elif self.claim.subject.iri == self.claim.value.iri:
             self.doubt = "both of its names lead to one entity"
         elif self.relation.states_death and self.subject.certainty == "nameOnly":

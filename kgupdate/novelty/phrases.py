@@ -37,6 +37,11 @@ _UNSPECIFIC_ROLES = frozenset("head boss chief leader executive official officer
 _PARTICLE = re.compile(r"(?<=[a-z])[- ](up|out|off)\b")
 """Start-up, start up and startup are one word."""
 _HEAD_ENDS = re.compile(r"[,(]| (?:of|for|in|at|to|on|from) ")
+_RANK_BEFORE_NAME = re.compile(
+    r"(?:(?<=spokesman)|(?<=spokeswoman)|(?<=spokesperson)|(?<=lawyer)|(?<=commander)|(?<=chief))"
+    r"(?:[ -](?:Lieut|Lt|Maj|Brig|Col|Gen|Capt|Sergeant|Sgt|Adm|Rear|Commander|Cmdr)[a-z]*\.?)+$"
+)
+"""In "spokesman Major General Caldwell", the rank is a title of its own."""
 _PLURAL = re.compile(
     r"(?:(?<!Mast)er|or|ist|ian|[ae]nt|ive|eur|aut|MP|aide|judge|eneral|[Aa]ward|[Mm]edal|[Pp]rize|itle)s$"
 )
@@ -72,7 +77,7 @@ def read_phrase(text: str) -> Phrase:
 
 def as_value(written: str) -> str:
     """What holds of one subject: each of two "chess players" is a chess player, and a "Sen." is a Senator."""
-    text = thesaurus.spelled_out(" ".join(written.split()))
+    text = thesaurus.spelled_out(_RANK_BEFORE_NAME.sub("", " ".join(written.split())))
     head = _HEAD_ENDS.split(text)[0]
     return head[:-1] + text[len(head) :] if _PLURAL.search(head) else text
 

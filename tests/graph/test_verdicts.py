@@ -196,6 +196,17 @@ def test_leading_a_part_is_not_leading_the_whole(graph):
     assert [fact.qualifier for fact in graph.facts("Ada Quist")] == [None, None]
 
 
-def test_initials_alone_name_no_one(graph):
-    outcomes = add(graph, said("J.K.", "title", "leader"), said("J.K. Rowling", "title", "author"))
-    assert [outcome.status for outcome in outcomes] == ["proposed", "accepted"]
+def test_initials_or_a_description_name_no_one(graph):
+    outcomes = add(
+        graph,
+        said("J.K.", "title", "leader"),
+        said("power plant", "headquarters", "Leeds", sentence="The power plant in Leeds shut."),
+        said("J.K. Rowling", "title", "author"),
+        said("acme mills", "headquarters", "leeds", sentence="acme mills of leeds shut."),
+    )
+    assert [outcome.status for outcome in outcomes] == ["proposed", "proposed", "accepted", "accepted"]
+
+
+def test_a_rank_before_the_name_is_no_part_of_the_post(graph):
+    add(graph, said("Ada Quist", "title", "spokesman Lt. Colonel"), said("Bo Lind", "title", "attorney General"))
+    assert [value for *_, value in asserted(graph)] == ["spokesman", "attorney General"]
