@@ -1,10 +1,6 @@
 """The command that serves the web app and the linked data."""
 
 import secrets
-import signal
-import socket
-import threading
-from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -22,7 +18,6 @@ from kgupdate.cli.settings import (
 )
 from kgupdate.cli.terminal import say
 from kgupdate.cli.watch import Watch, log_as_json, with_watching
-from kgupdate.errors import InputError
 
 if TYPE_CHECKING:
     from kgupdate.knowledge_graph import KnowledgeGraph
@@ -53,11 +48,9 @@ def serve(
     threshold: Threshold = None,
 ) -> None:
     """Browse and review the graph in a browser, and publish it as linked data."""
-    import uvicorn
-
     from kgupdate.extract.extractor import Extractor
+    from kgupdate.web import server
     from kgupdate.web.access import is_loopback
-    from kgupdate.web.app import create_app
     from kgupdate.web.publishing import QueryLimits
 
     reader = Extractor(model=model, track=graph.tracked(track), aliases=aliases, threshold=threshold)
@@ -65,32 +58,18 @@ def serve(
     if not (password or is_loopback(host)):
         password = secrets.token_urlsafe(18)
         say(f"KGUPDATE_SERVE_PASSWORD is not set. Until this server stops, the maintainers' password is {password}")
-    with _listening(host, port) as listener, ThreadPoolExecutor(1, "watch") as background:
-        app = create_app(graph, host=host, password=password, reviewer=reviewer, extractor=reader, limits=limits)
-        server = uvicorn.Server(uvicorn.Config(app, log_level="warning", server_header=False))
-        # Uvicorn sends itself the signal again when it has stopped, which would end us before the store is closed.
-        for number in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(number, server.handle_exit)
-        address = f"[{host}]" if ":" in host else host
-        say(f"Serving {graph.store.location} at http://{address}:{listener.getsockname()[1]}/ until Ctrl-C")
-        stop, watching = threading.Event(), None
-        if watch or sources:
-            log_as_json()
-            watching = background.submit(start_watching, graph, sources, options=options, stop=stop)
-            watching.add_done_callback(lambda _: setattr(server, "should_exit", True))
-        try:
-            server.run([listener])
-        finally:
-            stop.set()
-        if watching:
-            watching.result()
-
-
-def _listening(host: str, port: int) -> socket.socket:
-    if not host.strip():
-        raise InputError("--host is empty; 127.0.0.1 is this machine alone, and 0.0.0.0 is every address")
-    try:
-        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
-    except OSError as error:
-        cause = (error.strerror or str(error)).partition(" (")[0].lower()
-        raise InputError(f"can't listen on {host}, port {port}: {cause}; see --host and --port") from None
+    if watch or sources:
+        log_as_json()
+    server.serve(
+        graph,
+        host=host,
+        port=port,
+        on_listening=lambda url: say(f"Serving {graph.store.location} at {url} until Ctrl-C"),
+        alongside=lambda stop: (
+            start_watching(graph, sources, options=options, stop=stop) if watch or sources else stop.wait()
+        ),
+        password=password,
+        reviewer=reviewer,
+        extractor=reader,
+        limits=limits,
+    )

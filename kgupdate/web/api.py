@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Body, Depends, Query, Request
 from fastapi.security import HTTPBearer
+from pydantic import BeforeValidator
 
 from kgupdate.errors import InputError
 from kgupdate.graph.batch import Outcome
@@ -17,7 +18,6 @@ from kgupdate.knowledge_graph import Summary
 from kgupdate.records import Document, Reading
 from kgupdate.sources.mentions import mention_line
 from kgupdate.web import schemas
-from kgupdate.web.rendering import MAX_DECISIONS
 from kgupdate.web.schemas import Added, Cited, Decided, DocumentIn, MentionOut, OutcomeOut
 from kgupdate.web.searching import Position, Search
 from kgupdate.web.site import Maintainer, Site, TheSite, maintainer_of, read
@@ -26,6 +26,7 @@ router = APIRouter(prefix="/api", responses={"4XX": {"model": schemas.Failure}})
 
 _PASSWORD = HTTPBearer(auto_error=False, description="The server's password. It needs none on loopback.")
 _PRIVATE = [Depends(_PASSWORD), Depends(maintainer_of)]
+_OR_ONE = BeforeValidator(lambda given: [given] if isinstance(given, dict) else given)
 
 Limit = Annotated[int, Query(ge=1, le=500)]
 
@@ -43,11 +44,9 @@ def try_document(request: Request, site: TheSite, document: DocumentIn) -> list[
 
 
 @router.post("/documents", dependencies=_PRIVATE)
-def add(
-    site: TheSite, documents: Annotated[list[DocumentIn], Body(max_length=schemas.MAX_DOCUMENTS)] | DocumentIn
-) -> Added:
+def add(site: TheSite, documents: Annotated[list[DocumentIn], Body(max_length=schemas.MAX_ITEMS), _OR_ONE]) -> Added:
     """Read a document or a list of them, and record the facts. If one is not valid, none is read."""
-    return add_documents(site, documents if isinstance(documents, list) else [documents])
+    return add_documents(site, documents)
 
 
 @router.get("/facts")
@@ -96,10 +95,10 @@ def review(
     request: Request,
     site: TheSite,
     visitor: Maintainer,
-    rulings: Annotated[list[schemas.RulingIn], Body(max_length=MAX_DECISIONS)] | schemas.RulingIn,
+    rulings: Annotated[list[schemas.RulingIn], Body(max_length=schemas.MAX_ITEMS), _OR_ONE],
 ) -> Decided:
     """Accept, reject or correct a fact, or a list of them: all or none."""
-    records = [ruling.model_dump() for ruling in (rulings if isinstance(rulings, list) else [rulings])]
+    records = [ruling.model_dump() for ruling in rulings]
     with site.deciding:
         return _decided(request, site.graph.review(records, reviewer=visitor.name))
 

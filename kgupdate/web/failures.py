@@ -2,7 +2,6 @@
 
 import logging
 from http import HTTPStatus
-from urllib.parse import urlencode
 
 from fastapi import Request, Response
 from fastapi.exceptions import RequestValidationError
@@ -10,7 +9,7 @@ from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 
 from kgupdate.errors import InputError, NotFoundError, QueryError
-from kgupdate.web.rendering import render_bare
+from kgupdate.web.rendering import address_of, render_bare
 from kgupdate.web.site import visitor_of
 
 logger = logging.getLogger(__name__)
@@ -22,10 +21,9 @@ def explain(request: Request, error: Exception) -> Response:
     if "text/html" not in request.headers.get("accept", ""):
         return JSONResponse({"detail": message}, status, headers)
     if status == HTTPStatus.UNAUTHORIZED:
-        back = request.query_params.get("back", "/") if request.method != "GET" else request.scope["path"]
-        action = f"/login?{urlencode({'back': back})}"
+        back = address_of(request) if request.method == "GET" else request.query_params.get("back", "/")
         failed = message if request.scope["path"] == "/login" else None
-        page = render_bare(request, "login.html", status=status, action=action, failed=failed)
+        page = render_bare(request, "login.html", status=status, back=back, failed=failed)
     else:
         page = render_bare(request, "error.html", status=status, heading=HTTPStatus(status).phrase, message=message)
     page.headers.update(headers or {})
@@ -35,6 +33,8 @@ def explain(request: Request, error: Exception) -> Response:
 def _status_and_message(request: Request, error: Exception) -> tuple[int, str]:
     if isinstance(error, HTTPException):
         return error.status_code, error.detail
+    if isinstance(error, RequestValidationError) and isinstance(error.body, bytes):
+        return HTTPStatus.UNSUPPORTED_MEDIA_TYPE, "send JSON, with the header Content-Type: application/json"
     if isinstance(error, RequestValidationError):
         faults = (
             f"{'.'.join(map(str, fault['loc'][1:])) or 'the body'}: {fault['msg']}" for fault in error.errors()[:5]

@@ -14,7 +14,7 @@ _FEWEST_SLOTS = 12
 """So that a lone bar is not as wide as the chart."""
 _ROUND = (10, 12, 15, 20, 25, 30, 40, 50, 60, 80)
 _MAX_NEIGHBOURS = 14
-_ROW_HEIGHT = 52
+_ROW_HEIGHT = 46
 _REACH = 130
 
 
@@ -47,11 +47,14 @@ class Neighbour(NamedTuple):
     """Either "current", "ended" or "proposed"."""
     x: int
     y: int
+    y_in_column: int
+    """On a narrow screen they stand in one column."""
 
 
 class Neighbourhood(NamedTuple):
     nodes: list[Neighbour]
     height: int
+    height_in_column: int
     left_out: int
 
 
@@ -85,8 +88,9 @@ def neighbourhood(iri: str, cards: Sequence[Card]) -> Neighbourhood:
         y = (row - (rows - 1) / 2) * _ROW_HEIGHT
         x = _REACH * math.sqrt(1 - (y / (rows * _ROW_HEIGHT * 0.6)) ** 2) * (-1 if side else 1)
         relations = ", ".join(dict.fromkeys(_tie(iri, card) for _, card in tied))
-        nodes.append(Neighbour(tied[0][0], relations, min(_standing(card) for _, card in tied), round(x), round(y)))
-    return Neighbourhood(nodes, max(rows, 2) * _ROW_HEIGHT, len(ranked) - len(shown))
+        place = round(x), round(y), round((number - (len(shown) - 1) / 2) * _ROW_HEIGHT)
+        nodes.append(Neighbour(tied[0][0], relations, min(_standing(card) for _, card in tied), *place))
+    return Neighbourhood(nodes, max(rows, 2) * _ROW_HEIGHT, max(len(shown), 2) * _ROW_HEIGHT, len(ranked) - len(shown))
 
 
 def _standing(card: Card) -> str:

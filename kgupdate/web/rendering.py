@@ -19,10 +19,9 @@ from kgupdate.graph.browsing.reader import Searcher
 from kgupdate.graph.tally import ACCEPTANCE_BAR
 from kgupdate.graph.views import DecisionView
 from kgupdate.ontology import target_relations
+from kgupdate.web.schemas import MAX_ITEMS
 from kgupdate.web.site import path_of, read, site_of, visitor_of
 
-MAX_DECISIONS = 1_000
-"""In one request."""
 _NOTICES = ("done", "undone")
 """Parameters that make any page report the decisions with these numbers."""
 
@@ -53,7 +52,7 @@ def render(request: Request, template: str, *, status: int = 200, **values: Any)
 def render_bare(request: Request, template: str, *, status: int, **values: Any) -> HTMLResponse:
     """Without a look at the store, which may be what has failed."""
     common = {"request": request, "site": site_of(request), "visitor": visitor_of(request)}
-    page = _templates.get_template(template).render(common, here=partial(_here, request), **values)
+    page = _templates.get_template(template).render(common, here=partial(address_of, request), **values)
     return HTMLResponse(page, status)
 
 
@@ -65,7 +64,7 @@ def redirect(back: str, **notices: Iterable[DecisionView]) -> RedirectResponse:
     return RedirectResponse(f"/{quote(path.lstrip('/'), '/%')}{'?' * bool(query)}{query}", HTTPStatus.SEE_OTHER)
 
 
-def _here(request: Request, **changes: object) -> str:
+def address_of(request: Request, **changes: object) -> str:
     """This page's address, with some parameters changed. None removes one."""
     parameters = {**request.query_params, **dict.fromkeys(_NOTICES), **changes}
     query = urlencode({name: value for name, value in parameters.items() if value})
@@ -77,6 +76,6 @@ def _surroundings(reader: Searcher, request: Request) -> dict[str, Any]:
     if not reader.public:
         values["waiting"] = queue.doubts(reader, Filters()).total()
         for notice in (name for name in _NOTICES if name in request.query_params):
-            words = request.query_params[notice].split()[:MAX_DECISIONS]
+            words = request.query_params[notice].split()[:MAX_ITEMS]
             values[notice] = queue.receipt(reader, (int(word[:18]) for word in words if word.isdecimal()))
     return values

@@ -12,7 +12,8 @@ from kgupdate.records import Document
 from kgupdate.sources.articles import document_from_record
 
 MAX_CHARACTERS = 1_000_000
-MAX_DOCUMENTS = 1_000
+MAX_ITEMS = 1_000
+"""Documents or decisions in one request."""
 
 _TEXT = "Ingrid Solvang, a Norwegian marine biologist, died of cancer on Tuesday in Bergen."
 
@@ -49,7 +50,7 @@ class RulingIn(BaseModel):
 class UndoIn(BaseModel):
     model_config = ConfigDict(json_schema_extra={"examples": [{"decisions": [41, 42]}]})
 
-    decisions: list[int] = Field(min_length=1, max_length=MAX_DOCUMENTS, description="Their numbers.")
+    decisions: list[int] = Field(min_length=1, max_length=MAX_ITEMS, description="Their numbers.")
 
 
 class LinkIn(BaseModel):

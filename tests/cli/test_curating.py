@@ -61,6 +61,20 @@ def test_answering_in_a_terminal(proposals):
     os.close(ours)
 
 
+def test_choosing_whom_a_doubtful_name_means():
+    with KnowledgeGraph("kg") as graph:
+        ada, _ = add(graph, said(ADA, "title", "poet"), said("Quist", "title", "pilot", "d2"))
+    [name] = json_lines(kgupdate("review", "--json").stdout)[0]["doubtful_names"]
+    assert name["candidates"] == [{"iri": ada.subject, "name": ADA, "type": "person", "facts": ["title poet"]}]
+    ours, theirs = pty.openpty()
+    os.write(ours, b"7\n1\n")
+    subprocess.run([sys.executable, "-m", "kgupdate", "review"], stdin=theirs, stdout=theirs, timeout=60, check=True)
+    os.close(theirs)
+    os.close(ours)
+    with KnowledgeGraph("kg") as graph:
+        assert [(fact.value, fact.status) for fact in graph.facts(ADA)] == [("pilot", "accepted"), ("poet", "accepted")]
+
+
 def test_the_entity_commands_use_the_store_of_the_settings_file():
     Path("kgupdate.toml").write_text("store = 'elsewhere'")
     with KnowledgeGraph("elsewhere") as graph:

@@ -54,6 +54,7 @@ def test_bad_requests_are_told_why(embedded):
         ("/api/extract", "[" * 100_000, 400, "parsing"),
         ("/api/extract", iter([b" " * 6_000_000] * 2), 413, "10,000,000 bytes"),
         ("/api/review", '{"fact": "\\ud83d", "decision": "accept"}', 404, "no fact"),
+        ("/api/review", json.dumps([{"fact": "a", "decision": "accept"}] * 1001), 422, "at most 1000"),
         ("/api/review", '{"fact": "a", "decision": "correct"}', 400, "needs a new value"),
         ("/api/undo", '{"decisions": [7]}', 404, "no decision"),
     ]
@@ -61,6 +62,7 @@ def test_bad_requests_are_told_why(embedded):
         for url, body, code, cause in cases:
             response = client.post(url, content=body, headers={"Content-Type": "application/json"})
             assert (response.status_code, cause in response.json()["detail"]) == (code, True), response.text
+        assert "Content-Type" in client.post("/api/documents", content='{"text": "a"}').json()["detail"]
         assert client.get("/api/facts").json()["facts"] == []
 
 

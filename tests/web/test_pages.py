@@ -58,7 +58,7 @@ def test_filters_and_paging(embedded):
         assert values("news=ends") == ["Shipping"]
         assert values("since=2024&until=February+2024") == ["poet", "1950"]
         assert values(f"entity={facts.ada}&status=proposed") == ["1951"]
-        assert len(values("site=example.org")) == 8
+        assert len(values("site=https://WWW.example.org/")) == 8
         assert values("q=%22*()+OR") == values("q=-") == values("since=2030") == values("relation=x") == []
         first = client.get("/?q=cook")
         second = client.get(unescape(re.search(r'rel="next" href="([^"]*)', first.text)[1]))
@@ -111,7 +111,9 @@ def test_the_users_own_data_and_open_attributes(embedded):
         reported("http://example.org/eve", "dateOfBirth", "1971", "Born 1971.", "a", None, subject_scope="global"),
     )
     add(embedded, said("富士山", "attribute/標高", "3776 m", "b"))
+    add(embedded, said("International Business Machines", "inception", "1911", "c", subject_names=["IBM"]))
     with client_of(embedded) as client:
+        assert "International Business Machines" in text_of(client.get("/?q=ibm"))
         assert re.search("Against your data.*1970", text_of(client.get("/review")))
         assert 'href="/entity?iri=http%3A%2F%2Fexample.org%2Feve">Eve Marsh' in client.get("/?q=Eve+Marsh").text
         assert "1970 your data" in text_of(client.get("/entity", params={"iri": "http://example.org/eve"}))

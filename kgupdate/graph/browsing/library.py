@@ -1,7 +1,9 @@
 """A store with its catalogue, for many readers at once."""
 
 import logging
+import math
 import threading
+import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Concatenate, ParamSpec, TypeVar
@@ -18,6 +20,8 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 _ATTEMPTS = 5
+_SECONDS_TO_YIELD = 0.3
+"""While people read, the backlog goes slowly."""
 _SECONDS_TO_WAIT = 3
 """For a new catalogue. A small store is then complete, and of a large one the latest facts are there."""
 
@@ -33,6 +37,7 @@ class Library:
         self._catalogue = Catalogue(Path(store.location).resolve() / "catalogue.sqlite" if kept else None)
         self._upkeep = Upkeep(store, self._catalogue)
         self._closing, self._starting = threading.Event(), threading.Lock()
+        self._last_read = -math.inf
         self._filer: threading.Thread | None = None
 
     @property
@@ -49,6 +54,7 @@ class Library:
             try:
                 self._upkeep.catch_up(memory.head)
                 self._file_backlog()
+                self._last_read = time.monotonic()
                 return look(Searcher(memory, public, self._catalogue), *given, **named)
             except (KeyError, StoreError):
                 if not attempts or memory_of(self._store).head == memory.head:
@@ -71,6 +77,7 @@ class Library:
     def _file_until_done(self) -> None:
         try:
             while not self._closing.is_set() and self._upkeep.step():
-                pass
+                if time.monotonic() - self._last_read < _SECONDS_TO_YIELD:
+                    self._closing.wait(_SECONDS_TO_YIELD)
         except StoreError as error:
             logger.warning("the catalogue waits for the next page: %s", error)

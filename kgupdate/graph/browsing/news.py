@@ -6,10 +6,14 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from typing import NamedTuple
 
+from pyoxigraph import Literal
+
+from kgupdate.graph import lookup
 from kgupdate.graph.browsing.catalogue import SAMPLE
 from kgupdate.graph.browsing.filters import Filters, day_after, words_of
 from kgupdate.graph.browsing.reader import Card, Searcher
 from kgupdate.graph.users_data import spellings
+from kgupdate.graph.vocabulary import RDFS, SKOS
 from kgupdate.novelty.values import Value
 
 _MAX_BARS = 100
@@ -68,7 +72,7 @@ def overview(reader: Searcher, filters: Filters) -> Overview:
 
 
 def entities_named(reader: Searcher, words: str, cards: list[Card]) -> list[Value]:
-    """Those that these facts are about, and those of the user's own data."""
+    """Those that these facts are about, those with such an alias, and those of the user's own data."""
     wanted = words_of(words)
 
     def is_named(end: Value) -> bool:
@@ -77,6 +81,10 @@ def entities_named(reader: Searcher, words: str, cards: list[Card]) -> list[Valu
 
     ends = (end for card in cards for end in (card.claim.subject, card.claim.value, card.claim.qualifier) if end)
     named = [end for end, _ in Counter(end for end in ends if end.iri and is_named(end)).most_common()]
+    aliases = map(Literal, [*spellings(words, None), words.title(), words.upper()])
+    rows = lookup.select_for(reader.memory.store, "pointing-at", "objects", aliases, property=SKOS.altLabel)
+    known = reader.records(row["s"].value for row in rows[:_MAX_ENTITIES])
+    named += (Value(label, iri) for iri, record in known.items() for label in record.all(RDFS.label))
     if not reader.public:
         named += (Value(*found) for found in reader.memory.users.labelled(spellings(words, None)))
     return list({end.iri: end for end in named}.values())[:_MAX_ENTITIES] if wanted else []

@@ -18,7 +18,7 @@ from kgupdate.graph.vocabulary import DCT, KG, PROV, SCHEMA
 from kgupdate.stores.base import Store
 from kgupdate.stores.sparql import fill
 
-_ARRIVALS_A_STEP = 500
+_ARRIVALS_A_STEP = 200
 _MAX_BEHIND = 50_000
 """With more arrivals than this to catch up with, it starts over, since that goes on in the background."""
 _ROOM = 16

@@ -7,7 +7,8 @@ from fastapi import APIRouter, Depends, Form, Query, Request, Response
 from kgupdate.errors import InputError
 from kgupdate.graph.browsing import queue
 from kgupdate.graph.browsing.filters import Doubt
-from kgupdate.web.rendering import MAX_DECISIONS, redirect, render
+from kgupdate.web.rendering import redirect, render
+from kgupdate.web.schemas import MAX_ITEMS
 from kgupdate.web.searching import Position, Search
 from kgupdate.web.site import Maintainer, TheSite, maintainer_of, read
 
@@ -36,7 +37,7 @@ def decide(
     site: TheSite,
     visitor: Maintainer,
     decision: Annotated[Literal["accept", "reject", "correct"], Form()],
-    fact: Annotated[list[str] | None, Form(max_length=MAX_DECISIONS)] = None,
+    fact: Annotated[list[str] | None, Form(max_length=MAX_ITEMS)] = None,
     value: Text = "",
     relation: Text = "",
     ended: Text = "",
@@ -59,7 +60,7 @@ def history(request: Request, before: Position = None) -> Response:
 
 @router.post("/undo")
 def undo(
-    site: TheSite, decision: Annotated[list[int] | None, Form(max_length=MAX_DECISIONS)] = None, back: Text = "/history"
+    site: TheSite, decision: Annotated[list[int] | None, Form(max_length=MAX_ITEMS)] = None, back: Text = "/history"
 ) -> Response:
     if not decision:
         raise InputError("select at least one decision first")

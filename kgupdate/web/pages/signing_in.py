@@ -2,7 +2,6 @@
 
 from http import HTTPStatus
 from typing import Annotated
-from urllib.parse import urlencode
 
 from fastapi import APIRouter, Form, Request, Response
 
@@ -17,8 +16,7 @@ router = APIRouter()
 def ask(request: Request, visitor: Anyone, back: str = "/") -> Response:
     if visitor.maintainer:
         return redirect(back)
-    action = f"/login?{urlencode({'back': back})}"
-    return render_bare(request, "login.html", status=HTTPStatus.OK, action=action, failed=None)
+    return render_bare(request, "login.html", status=HTTPStatus.OK, back=back, failed=None)
 
 
 @router.post("/login")

@@ -29,6 +29,3 @@ document.addEventListener("click", (event) => {
 if (matchMedia("(max-width: 52rem)").matches) {
   for (const details of document.querySelectorAll("[data-fold-when-narrow]")) details.open = false;
 }
-for (const picture of document.querySelectorAll(".scrolls")) {
-  picture.scrollLeft = (picture.scrollWidth - picture.clientWidth) / 2;
-}

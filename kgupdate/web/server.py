@@ -1,0 +1,57 @@
+"""Listen, and serve until told to stop."""
+
+import signal
+import socket
+import threading
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+import uvicorn
+
+from kgupdate.errors import InputError
+from kgupdate.knowledge_graph import KnowledgeGraph
+from kgupdate.web.app import create_app
+
+
+def serve(
+    graph: KnowledgeGraph,
+    *,
+    host: str = "127.0.0.1",
+    port: int = 8000,
+    on_listening: Callable[[str], None] = lambda url: None,
+    alongside: Callable[[threading.Event], object] = threading.Event.wait,
+    **settings: Any,
+) -> None:
+    """`alongside` runs in a thread until its event is set. If it fails, so does the server.
+
+    The `settings` are those of `create_app`.
+    """
+    with _listening(host, port) as listener, ThreadPoolExecutor(1, "alongside") as background:
+        app = create_app(graph, host=host, **settings)
+        server, stop = uvicorn.Server(uvicorn.Config(app, log_level="warning", server_header=False)), threading.Event()
+        # Uvicorn sends itself the signal again when it has stopped, which would end us before the store is closed.
+        signals = (signal.SIGINT, signal.SIGTERM) if threading.current_thread() is threading.main_thread() else ()
+        handlers = {number: signal.signal(number, server.handle_exit) for number in signals}
+        on_listening(f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/")
+        work = background.submit(alongside, stop)
+        work.add_done_callback(lambda _: setattr(server, "should_exit", True))
+        try:
+            server.run([listener])
+        finally:
+            stop.set()
+            for number, handler in handlers.items():
+                signal.signal(number, handler)
+        work.result()
+
+
+def _listening(host: str, port: int) -> socket.socket:
+    if not host.strip():
+        raise InputError("--host is empty; 127.0.0.1 is this machine alone, and 0.0.0.0 is every address")
+    try:
+        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        cause = (error.strerror or str(error)).partition(" (")[0].lower()
+        raise InputError(f"can't listen on {host}, port {port}: {cause}; see --host and --port") from None
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each body waits 40 ms behind its headers
+    return listener
