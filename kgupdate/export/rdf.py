@@ -25,12 +25,14 @@ def solutions(store: Store, query: str) -> Iterator[Any]:
         raise StoreError(f"the answer of {store.location} broke off; does the server limit a query's time?") from None
 
 
-def all_quads(store: Store, graphs: str = "") -> Iterator[Any]:
-    """The records, and the graphs whose names begin with `graphs`. With no such beginning, the default graph too."""
-    default = ""
-    if not graphs:
-        default = fill("all-quads-default" if store.query(fill("default-graph-apart")) else "all-quads-union-default")
-    return solutions(store, fill("all-quads", graphs=Literal(graphs), default=Fragment(default)))
+def all_quads(store: Store) -> Iterator[Any]:
+    others = fill("all-quads-of-others", apart=Literal(bool(store.query(fill("default-graph-apart")))))
+    return solutions(store, fill("all-quads", more=Fragment(others)))
+
+
+def our_quads(store: Store, base: str) -> Iterator[Any]:
+    facts = fill("all-quads-of-facts", facts=Literal(f"{base}fact/"))
+    return solutions(store, fill("all-quads", more=Fragment(facts)))
 
 
 def line(subject: Any, predicate: Any, value: Any, graph: Any = None) -> str:

@@ -35,7 +35,7 @@ def _write(job: Job) -> None:
     elif since:
         _update_changed(job)
     else:
-        _insert(job, _but_the_head(rdf.all_quads(job.store, f"{job.head.base}fact/")))
+        _insert(job, _but_the_head(rdf.our_quads(job.store, job.head.base)))
     # The copy takes the revision that this began with. What was written meanwhile then comes again next time.
     if whole and job.head.revision:
         _delete(job, [KG.store.value])
