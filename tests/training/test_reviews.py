@@ -77,6 +77,14 @@ def test_rejections_alone_lower_only_what_was_rejected(local):
     assert confidence("spokesman", 0.92) < 0.5 and confidence("pilot", 0.92) >= 0.92
 
 
+def test_lessons_from_proposals_leave_sure_facts_sure(local):
+    found(local, range(100, 200), ["pilot"], confidence=0.97)
+    facts = found(local, range(100), ["pilot"], confidence=0.8)["pilot"]
+    local.review(accept=facts[:30], reject=facts[30:])
+    assert local.train_reviews("taught").refusal is None
+    assert confidence("pilot", 0.8) < 0.5 and confidence("pilot", 0.97) > 0.86
+
+
 def test_a_second_round_builds_on_the_first(local):
     facts = review(local, range(60))
     first = local.train_reviews("taught")

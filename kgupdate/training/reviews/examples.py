@@ -21,7 +21,7 @@ from kgupdate.stores.base import Store
 from kgupdate.stores.sparql import Fragment, fill, terms
 
 EXAMPLES = "reviews.jsonl"
-_MOST_IMPLIED = 50_000
+_MOST_PASSED = 50_000
 
 
 class Example(NamedTuple):
@@ -31,7 +31,8 @@ class Example(NamedTuple):
     score: float
     """The logit of the model's confidence, before any lessons."""
     features: list[str]
-    right: bool
+    right: float
+    """The chance that it is: 1 or 0, if a reviewer has decided."""
     decided: bool = True
     """Otherwise it was accepted without review, and nobody has objected."""
 
@@ -71,20 +72,23 @@ def examples_of(
 def _implied(
     store: Store, decided: list[Example], rulings: Mapping[str, bool], versions: Mapping[str, Weights]
 ) -> list[Example]:
-    """People reject an accepted fact that is wrong, but seldom confirm one that is right.
+    """Facts that were accepted without review. Decisions alone would mislead about those, in two ways.
 
-    Taken alone, that would teach that confidence means error. So undecided ones count as right, as many as the
-    reviewers must have read to find those errors.
+    People reject an accepted fact that is wrong, but seldom confirm one that is right. So as many count as right as
+    the reviewers must have read to find those errors. And proposals say nothing of high confidences, so as many again
+    as there are decisions count as just as likely as the model said.
     """
     confident = [example for example in decided if not example.was_proposed]
-    if not confident:
-        return []
-    read = sum(not example.right for example in confident) / fmean(1 - sigmoid(e.score) for e in confident)
-    wanted = min(max(round(read) - len(confident), 0), _MOST_IMPLIED)
-    models, limit = terms(map(Literal, versions), ", "), Fragment(wanted + len(rulings) if wanted else 0)
+    errors = sum(not example.right for example in confident)
+    read = errors and round(errors / fmean(1 - sigmoid(example.score) for example in confident))
+    passed = min(max(read - len(confident), 0), _MOST_PASSED)
+    models, limit = terms(map(Literal, versions), ", "), Fragment(passed + len(decided) + len(rulings))
     rows = store.select(fill("confident-facts", models=models, bar=decimal(ACCEPTANCE_BAR), limit=limit))
-    undecided = [row["fact"].value for row in rows if row["fact"].value not in rulings][:wanted]
-    return [example._replace(decided=False) for example in _found(store, dict.fromkeys(undecided, True), versions)]
+    undecided = [row["fact"].value for row in rows if row["fact"].value not in rulings][: passed + len(decided)]
+    return [
+        example._replace(decided=False, right=1 if number < passed else round(sigmoid(example.score), 3))
+        for number, example in enumerate(_found(store, dict.fromkeys(undecided, True), versions))
+    ]
 
 
 def _found(store: Store, facts: Mapping[str, bool], versions: Mapping[str, Weights]) -> list[Example]:

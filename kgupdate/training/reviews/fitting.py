@@ -18,7 +18,7 @@ _FEWEST_SIGHTINGS = 2
 def loss(example: Example, weights: Weights) -> float:
     """The log loss: low when the confidence is high for what is right, and low for what is wrong."""
     score = adjusted(example.score, example.features, weights)
-    return float(np.logaddexp(0, -score if example.right else score))
+    return float(np.logaddexp(0, score) - example.right * score)
 
 
 def folds(examples: Sequence[Example], count: int) -> Iterator[tuple[list[Example], list[Example]]]:
