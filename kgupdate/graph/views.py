@@ -117,7 +117,7 @@ def facts_of(store: Store, entity: str, at: str | None = None) -> list[FactView]
     for known in find_entities(memory, entity):
         records = lookup.fetch_records(store, lookup.facts_about(store, [known.iri]))
         echoed = {lookup.state_of(record).claim[:3] for record in records.values()}
-        users = users_statements(memory, [known.iri])
+        users = users_statements(memory, [known.iri], [known.iri])
         any_at_all |= bool(records or users)
         if at:
             records = held_on(store, records, last_day(at))
@@ -130,9 +130,9 @@ def facts_of(store: Store, entity: str, at: str | None = None) -> list[FactView]
     return views
 
 
-def users_statements(memory: Memory, entities: Collection[str], limit: int | None = None) -> list[Held]:
-    """At either end, less those that their data marks as wrong. `limit` is for those of other subjects."""
-    stated = [*memory.users.held_about(entities), *(memory.users.held_towards(entities, limit) if limit != 0 else ())]
+def users_statements(memory: Memory, subjects: Collection[str], values: Collection[str]) -> list[Held]:
+    """Those with one of these subjects or values, less those that their data marks as wrong."""
+    stated = [*memory.users.held_about(subjects), *(memory.users.held_towards(values) if values else ())]
     return list({(held.claim, held.ended): held for held in stated if not held.deprecated}.values())
 
 

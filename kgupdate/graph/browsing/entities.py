@@ -82,9 +82,9 @@ def dossier(reader: Reader, iri: str) -> Dossier:
     cards = [card_of(fact, record, known.iri) for fact, record in records.items()]
     timeline = sorted(_events(reader, cards, records), key=lambda event: (event.date, event.card.arrival), reverse=True)
     echoed = {card.claim[:3] for card in cards}
-    cards += (
-        card for card in reader.users_cards([known.iri], _FACTS_OF_OTHERS, known.iri) if card.claim[:3] not in echoed
-    )
+    # A body or a place may be the value of millions of the user's triples.
+    theirs = reader.users_cards([known.iri], [known.iri] if known.type == "person" else [], known.iri)
+    cards += (card for card in theirs if card.claim[:3] not in echoed)
     rank = {name: number for number, name in enumerate(target_relations())}
     cards.sort(
         key=lambda card: (card.claim.relation.label, card.doubt is not None, not card.fact.in_force, str(card.claim))

@@ -89,8 +89,10 @@ class Reader:
             for card, slot in slots.items()
         }
 
-    def users_cards(self, entities: Collection[str], of_others: int = 0, seen_from: str | None = None) -> list[Card]:
-        stated = users_statements(self.memory, entities, of_others) if entities and not self.public else []
+    def users_cards(
+        self, entities: Collection[str], values: Collection[str] = (), seen_from: str | None = None
+    ) -> list[Card]:
+        stated = users_statements(self.memory, entities, values) if entities and not self.public else []
         return [Card(held_view(held, seen_from), turned(held.claim, seen_from)) for held in stated]
 
     def quotes(self, mentions: Iterable[str], facts: Mapping[str, Record]) -> dict[str, Quote]:
