@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from kgupdate.sources.documents import read_documents
     from kgupdate.sources.origin import ReadOptions
     from kgupdate.training.jobs import evaluate, train_labels, train_vectors, train_wikipedia
+    from kgupdate.web.server import serve
 
 __version__ = "0.1.0"
 __all__ = [
@@ -24,6 +25,7 @@ __all__ = [
     "ReadOptions",
     "evaluate",
     "read_documents",
+    "serve",
     "train_labels",
     "train_vectors",
     "train_wikipedia",
@@ -38,6 +40,7 @@ _HOMES = {
     "KnowledgeGraph": "knowledge_graph",
     "ReadOptions": "sources.origin",
     "read_documents": "sources.documents",
+    "serve": "web.server",
     "evaluate": "training.jobs",
     "train_labels": "training.jobs",
     "train_vectors": "training.jobs",
