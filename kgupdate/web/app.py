@@ -1,7 +1,8 @@
 """Put the app together."""
 
+import asyncio
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 
 from fastapi import FastAPI
@@ -12,6 +13,7 @@ from starlette.exceptions import HTTPException
 from kgupdate import __version__
 from kgupdate.errors import KgupdateError
 from kgupdate.extract.extractor import Extractor
+from kgupdate.graph.browsing.library import Library
 from kgupdate.knowledge_graph import KnowledgeGraph
 from kgupdate.web import api, publishing
 from kgupdate.web.access import Access
@@ -19,6 +21,8 @@ from kgupdate.web.failures import explain
 from kgupdate.web.guard import Guard
 from kgupdate.web.pages import curating, front, review, signing_in, things, tools
 from kgupdate.web.site import Site
+
+_SECONDS_BETWEEN_LOOKS = 10
 
 
 def create_app(
@@ -32,11 +36,15 @@ def create_app(
 ) -> FastAPI:
     """`host` is the address that it will listen on. Unless that is loopback, only the `password` makes a maintainer."""
     site = Site(graph, Access(host, password, reviewer), extractor)
-    site.library.read(True, lambda reader: None)  # a store that can't be read fails here, and the catalogue is begun
+    site.library.refresh()  # a store that can't be read fails here, and the catalogue is begun
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+        stopping = asyncio.Event()
+        following = asyncio.create_task(_follow(site.library, stopping))
         yield
+        stopping.set()
+        await following
         app.state.queries.close()
         site.library.close()
 
@@ -59,3 +67,13 @@ def create_app(
     app.include_router(api.router)
     app.include_router(publishing.router)  # last, since it takes any path
     return app
+
+
+async def _follow(library: Library, stopping: asyncio.Event) -> None:
+    """Or the morning's first page would wait for all that the night has added."""
+    while not stopping.is_set():
+        try:
+            await asyncio.wait_for(stopping.wait(), _SECONDS_BETWEEN_LOOKS)
+        except TimeoutError:
+            with suppress(KgupdateError):  # the next page will report it
+                await asyncio.to_thread(library.refresh)

@@ -1,6 +1,7 @@
 import re
 from html import unescape
 
+from kgupdate.errors import StoreError
 from tests.helpers import add, load_turtle, said, snapshot
 from tests.web.newsroom import ADA, BO, HTML, client_of, path, reported, status, stock
 
@@ -119,3 +120,13 @@ def test_the_users_own_data_and_open_attributes(embedded):
         assert "1970 your data" in text_of(client.get("/entity", params={"iri": "http://example.org/eve"}))
         for query in ("q=富士", "q=士山", "q=山", "relation=attribute/標高"):
             assert headings(client.get(f"/?{query}")) == ["富士山 標高 3776 m"]
+
+
+def test_a_failing_store_is_explained_to_maintainers_only(embedded, monkeypatch):
+    def fail(text):
+        raise StoreError("the store /srv/kg failed")
+
+    with client_of(embedded, password="sesame") as client:
+        monkeypatch.setattr(embedded.store, "query", fail)
+        assert "/srv/kg" not in text_of(client.get("/", headers=HTML), 503)
+        assert "/srv/kg" in text_of(client.get("/", headers=HTML, auth=("kim", "sesame")), 503)

@@ -2,6 +2,7 @@
 
 import logging
 import math
+import sqlite3
 import threading
 import time
 from collections.abc import Callable
@@ -51,14 +52,22 @@ class Library:
         attempts = _ATTEMPTS
         while True:
             memory, attempts = memory_of(self._store), attempts - 1
+            self._last_read = time.monotonic()
             try:
                 self._upkeep.catch_up(memory.head)
                 self._file_backlog()
-                self._last_read = time.monotonic()
                 return look(Searcher(memory, public, self._catalogue), *given, **named)
-            except (KeyError, StoreError):
+            except sqlite3.DatabaseError as error:
+                raise StoreError(
+                    f"the catalogue failed: {error}; catalogue.sqlite is a cache, and may be deleted"
+                ) from None
+            except (KeyError, AssertionError, StoreError):
                 if not attempts or memory_of(self._store).head == memory.head:
                     raise
+
+    def refresh(self) -> None:
+        """Catch up with the store now, so that the next reader needn't."""
+        self.read(True, lambda reader: None)
 
     def close(self) -> None:
         self._closing.set()
@@ -79,5 +88,5 @@ class Library:
             while not self._closing.is_set() and self._upkeep.step():
                 if time.monotonic() - self._last_read < _SECONDS_TO_YIELD:
                     self._closing.wait(_SECONDS_TO_YIELD)
-        except StoreError as error:
+        except (StoreError, sqlite3.DatabaseError) as error:
             logger.warning("the catalogue waits for the next page: %s", error)
