@@ -220,9 +220,8 @@ class KnowledgeGraph:
 
     def entity_erase(self, entity: str, *, reviewer: str | None = None) -> Summary:
         """Remove a person and the quotes about them for good, and keep them from being added again."""
-        summary = self._curate(lambda batch: [erasure.erase(batch, entity, reviewer)])
-        self.store.purge()
-        return summary
+        with self.store.purging():
+            return self._curate(lambda batch: [erasure.erase(batch, entity, reviewer)])
 
     def load(
         self, *files: FilePath, graph: str | None = None, on_progress: Callable[[int], None] = lambda count: None

@@ -10,6 +10,7 @@ from hypothesis import settings
 from kgupdate import Extractor, KnowledgeGraph, ontology
 from tests.fuseki import Fuseki, fuseki_jar
 from tests.helpers import lacking
+from tests.servers import Oxigraph, Virtuoso
 from tests.site import Site
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
@@ -45,10 +46,26 @@ def empty_fuseki(fuseki):
     return fuseki
 
 
+@pytest.fixture(scope="session")
+def virtuoso(tmp_path_factory):
+    with Virtuoso(tmp_path_factory.mktemp("virtuoso")) as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def oxigraph(tmp_path_factory):
+    with Oxigraph(tmp_path_factory.mktemp("oxigraph")) as server:
+        yield server
+
+
 @pytest.fixture(params=["embedded", "fuseki"])
 def store(request, tmp_path):
-    """What `--store` takes."""
-    return str(tmp_path / "store") if request.param == "embedded" else request.getfixturevalue("empty_fuseki").login_url
+    """What `--store` takes. A test marked `on_every_store` also gets the other servers."""
+    if request.param == "embedded":
+        return str(tmp_path / "store")
+    server = request.getfixturevalue(request.param)
+    server.clear()
+    return server.login_url
 
 
 @pytest.fixture

@@ -1,17 +1,14 @@
 """A real Fuseki on loopback, from Maven."""
 
-import os
 import re
 import shutil
-import socket
 import subprocess
-import time
 from urllib.parse import quote
 
 from filelock import FileLock
 
-from kgupdate.stores import open_store
 from tests.helpers import ROOT, lacking
+from tests.servers import Server, free_port
 
 PASSWORD = "p@ss, w\\ord:é"
 VERSION = re.search(r"FUSEKI_VERSION=(\S+)", (ROOT / "fuseki" / "Dockerfile").read_text())[1]
@@ -29,19 +26,11 @@ def fuseki_jar():
     return jar
 
 
-def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
-
-
-class Fuseki:
+class Fuseki(Server):
     def __init__(self, command, folder, environment=None, arguments=()):
-        self.port = free_port()
-        self.url = f"http://127.0.0.1:{self.port}/kg"
+        port = free_port()
+        super().__init__([*command, "--localhost", f"--port={port}", *arguments], folder, port, "/kg", environment)
         self.login_url = self.url.replace("//", f"//kgupdate:{quote(PASSWORD, safe='')}@")
-        self._command = [*command, "--localhost", f"--port={self.port}", *arguments]
-        self._folder, self._environment = folder, os.environ | (environment or {})
 
     @classmethod
     def as_shipped(cls, jar, folder):
@@ -51,25 +40,3 @@ class Fuseki:
     @classmethod
     def with_arguments(cls, jar, folder, *arguments):
         return cls(["java", "-cp", str(jar), "org.apache.jena.fuseki.main.cmds.FusekiMainCmd"], folder, None, arguments)
-
-    def __enter__(self):
-        log = self._folder / "fuseki.log"
-        with log.open("w") as output:
-            self._process = subprocess.Popen(
-                self._command, cwd=self._folder, env=self._environment, stdout=output, stderr=output
-            )
-        deadline = time.monotonic() + 120
-        while self._process.poll() is None and time.monotonic() < deadline:
-            with socket.socket() as probe:
-                if probe.connect_ex(("127.0.0.1", self.port)) == 0:
-                    return self
-            time.sleep(0.1)
-        self.__exit__()
-        raise RuntimeError(f"Fuseki did not start:\n{log.read_text()}")
-
-    def __exit__(self, *_):
-        self._process.kill()
-        self._process.wait()
-
-    def clear(self):
-        open_store(self.login_url).update("DROP ALL")

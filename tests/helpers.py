@@ -49,12 +49,12 @@ def rows(graph, query, **parameters):
 
 def asserted(graph):
     """What the naive query sees, by label."""
-    query = """SELECT ?s ?relation (COALESCE(?label, ?o) AS ?value) {
+    query = """SELECT DISTINCT ?s ?relation (COALESCE(?label, ?o) AS ?value) ?fact {
         GRAPH ?fact { ?subject ?p ?o } GRAPH ?records { ?fact a kg:Fact }
         OPTIONAL { { GRAPH ?g { ?subject rdfs:label ?name } } UNION { ?subject rdfs:label ?name } }
         OPTIONAL { GRAPH kg:publishedRecords { ?o rdfs:label ?label } }
         BIND (COALESCE(?name, ?subject) AS ?s) BIND (STRAFTER(STR(?p), "#") AS ?relation) }"""
-    return sorted(rows(graph, query))
+    return sorted(row[:3] for row in rows(graph, query))
 
 
 def snapshot(graph, *, without=()):

@@ -8,8 +8,15 @@ import sys
 import time
 from pathlib import Path
 
-from kgupdate.stores import open_store, virtuoso
+import pytest
+
+from kgupdate.stores import open_store
 from tests.helpers import lacking
+
+ROW_LIMIT = 10_000
+SERVERS = ["fuseki", "virtuoso", "oxigraph"]
+on_every_store = pytest.mark.parametrize("store", ["embedded", *SERVERS], indirect=True)
+on_every_server = pytest.mark.parametrize("store", SERVERS, indirect=True)
 
 
 def free_port():
@@ -59,7 +66,7 @@ class Oxigraph(Server):
 
 
 class Virtuoso(Server):
-    """With its default limits, and the account that every new database has."""
+    """With the limits that Debian configures, and the account that every new database has."""
 
     def __init__(self, folder):
         if not shutil.which("virtuoso-t"):
@@ -69,7 +76,7 @@ class Virtuoso(Server):
             f"[Database]\nDatabaseFile = virtuoso.db\n"
             f"[Parameters]\nServerPort = 127.0.0.1:{free_port()}\nDisableUnixSocket = 1\nCaseMode = 2\n"
             f"[HTTPServer]\nServerPort = 127.0.0.1:{port}\nServerThreads = 10\n"
-            f"[SPARQL]\nResultSetMaxRows = 10000\nMaxQueryExecutionTime = 60\n"
+            f"[SPARQL]\nResultSetMaxRows = {ROW_LIMIT}\nMaxQueryExecutionTime = 60\n"
         )
         super().__init__(["virtuoso-t", "+foreground", "+configfile", "virtuoso.ini"], folder, port, "/sparql-auth")
         self.login_url = self.url.replace("//", "//dba:dba@")
@@ -78,5 +85,5 @@ class Virtuoso(Server):
         """DROP ALL does nothing here, and the server's own graphs must stay."""
         store = open_store(self.login_url)
         graphs = [row["g"] for row in store.select("SELECT DISTINCT ?g { GRAPH ?g { ?s ?p ?o } }")]
-        for graph in (graph for graph in graphs if not graph.value.startswith(virtuoso.SYSTEM_GRAPHS)):
+        for graph in (graph for graph in graphs if not store.is_system_graph(graph.value)):
             store.update(f"CLEAR GRAPH {graph}")

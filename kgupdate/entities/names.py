@@ -40,6 +40,15 @@ _GENERIC = frozenset(
         airport museum stadium library station prison embassy""".split(),
     )
 )
+_ONLY_AMERICAN = [
+    frozenset(name.split())
+    for name in (
+        "central intelligence agency",
+        "national security agency",
+        "federal reserve",
+        "national football league",
+    )
+]
 # Words that a second mention leaves out: "Labour" for "Labour Party". "Sony" is not "Sony Pictures".
 _DESCRIPTORS = frozenset(
     """party group holding company corporation inc university college club football fc ac afc city united town
@@ -95,6 +104,7 @@ def _generic_parts(name: str) -> tuple[tuple[str, ...], frozenset[str]] | None:
     words = frozenset(singular(word) for word in others) - FILLERS
     if not words or not words <= _GENERIC:
         return None
+    countries = countries or (("United States",) if words in _ONLY_AMERICAN else ())
     spelled_one_way = {{"democrat": "democratic", "defense": "defence"}.get(word, word) for word in words}
     return countries, frozenset(spelled_one_way - {"party"} or spelled_one_way)
 

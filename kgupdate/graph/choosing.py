@@ -13,7 +13,8 @@ from kgupdate.graph.tally import is_resolved
 from kgupdate.novelty.claims import Claim, compare_claims
 from kgupdate.novelty.incompatibility import are_incompatible
 from kgupdate.novelty.likeness import resembles_or_repeats
-from kgupdate.novelty.phrases import is_office, is_specific, read_phrase
+from kgupdate.novelty.phrases import is_office, is_specific, names_jurisdiction, read_phrase
+from kgupdate.novelty.places import countries_of
 from kgupdate.novelty.values import Match
 
 CREDIBLE = 0.5
@@ -120,17 +121,29 @@ def _name_suffices(known: KnownEntity, said: Sequence[Said], fit: Fit, memory: M
     """In the user's own graph it does. An encyclopedia has many a stranger under the name of someone in the news."""
     if not is_encyclopedic(known.iri):
         return True
-    held = memory.users_claims(known.iri)
-    if bare or known.type != "person" or len(held) >= _WELL_DESCRIBED:
+    if bare or known.type != "person":
         return not bare
-    titles = [one.claim for one in said if one.confidence >= CREDIBLE and one.claim.relation.name == "title"]
-    trades = [claim for claim in held if claim.relation.name == "title"]
-    other_trade = titles and trades and not any(_may_go_with(title, trade) for title in titles for trade in trades)
-    return not (fit.unlikely or other_trade)
+    held, told = memory.users_claims(known.iri), [one.claim for one in said if one.confidence >= CREDIBLE]
+    countries, own_countries = _countries(told), _countries(held)
+    if fit.unlikely or (countries and own_countries and countries.isdisjoint(own_countries)):
+        return False
+    titles, trades = ([claim for claim in claims if claim.relation.name == "title"] for claims in (told, held))
+    if len(held) >= _WELL_DESCRIBED:
+        titles = [title for title in titles if names_jurisdiction(title.value.text)]
+    return not (titles and trades) or any(_may_go_with(title, trade) for title in titles for trade in trades)
+
+
+def _countries(claims: Sequence[Claim]) -> set[str]:
+    """Those of someone's nationality and offices."""
+    offices = (read_phrase(claim.value.text).countries for claim in claims if claim.relation.name == "title")
+    nationalities = (countries_of(claim.value.text) for claim in claims if claim.relation.name == "nationality")
+    return {country for some in (*offices, *nationalities) for country in some}
 
 
 def _may_go_with(title: Claim, trade: Claim) -> bool:
-    if trade.value.text == trade.value.iri or resembles_or_repeats(title, trade):
-        return True
+    """A trade without a label may be any, but those of people in office are among the well-known items."""
+    in_office = is_office(title.value.text)
+    if trade.value.text == trade.value.iri:
+        return not in_office
     holds_offices = is_office(trade.value.text) or read_phrase(trade.value.text).head in _OFFICE_HOLDERS
-    return holds_offices and (is_office(title.value.text) or title.qualifier is not None)
+    return resembles_or_repeats(title, trade) or (holds_offices and (in_office or title.qualifier is not None))

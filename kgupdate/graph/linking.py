@@ -168,9 +168,13 @@ class Linker:
         return exact[0] if len(exact) == 1 and full_name else None
 
     def _shared(self, entity: Entity, known: KnownEntity) -> Iterator[Claim]:
-        """What the document says of the entity that the store already says of `known`."""
-        for claim, *_ in self._said(entity, known):
-            if any(known.iri in other.entities for other in self._agreeing(claim)):
+        """What the document says of the entity that the store already says of `known`.
+
+        A post that is over doesn't count for a bare name that holds it: "President Bush" is not the former one.
+        """
+        for claim, _, ended in self._said(entity, known):
+            agreeing = self._agreeing(claim, in_force=_is_bare(entity) and not ended)
+            if any(known.iri in other.entities for other in agreeing):
                 yield claim
 
     def _through_neighbour(self, entity: Entity, bearers: list[KnownEntity]) -> KnownEntity | None:
@@ -204,9 +208,10 @@ class Linker:
                 return known if known.users else None
         return None
 
-    def _agreeing(self, claim: Claim) -> list[Claim]:
+    def _agreeing(self, claim: Claim, *, in_force: bool = False) -> list[Claim]:
         """What the store says that the claim repeats or refines."""
-        ours = [fact.state.claim for fact in self._memory.facts_near(claim) if fact.state and not fact.rejected]
+        states = (fact.state for fact in self._memory.facts_near(claim) if not fact.rejected)
+        ours = [state.claim for state in states if state and (state.in_force or not in_force)]
         agreeing = [other for other in ours if compare_claims(claim, other) is not Match.DIFFERENT]
         return agreeing + self._memory.users_claims_agreeing(claim)
 

@@ -60,8 +60,8 @@ class Property:
     @property
     def wikibase(self) -> str | None:
         """The base IRI of its site, such as `WIKIDATA`."""
-        found = _IN_WIKIBASE.fullmatch(self.iri)
-        return found[1] if found else None
+        site, found, _ = self.iri.partition("/prop/direct/P")
+        return f"{site}/" if found else None
 
     @property
     def states_fact(self) -> bool:

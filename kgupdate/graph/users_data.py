@@ -20,6 +20,7 @@ from kgupdate.ontology import ATTRIBUTE, Relation, relation_at
 from kgupdate.stores.base import Store
 
 _INITIAL = re.compile(r"\b([A-Z])(?:\. ?| )(?=\w)")
+_MIDDLE_INITIAL = re.compile(r"^(\w\w+) [A-Z]\.? (\w\w+)$")
 _NO_PHRASE = ("person", "organization", "facility", "place", "other")
 _LEGAL_FORM = re.compile(r",? (Inc|Corp|Corporation|Co|Company|Ltd|Limited|plc|PLC|LLC)\.?$")
 _LEGAL_FORMS = ("", " Inc.", " Inc", ", Inc.", " Corporation", " Corp.", " Corp", " Ltd", " Ltd.", " Limited", " plc")
@@ -39,7 +40,7 @@ def spellings(name: str, kind: str | None) -> list[str]:
         core = _LEGAL_FORM.sub("", found[-1]).removeprefix("The ")
         found += [f"The {core}", *(core + form for form in _LEGAL_FORMS)]
     elif kind == "person":
-        found += [_INITIAL.sub(spaced, name) for spaced in (r"\1. ", r"\1 ")] if _INITIAL.search(name) else []
+        found += [_INITIAL.sub(r"\1. ", name), _INITIAL.sub(r"\1 ", name), _MIDDLE_INITIAL.sub(r"\1 \2", name)]
     return list(dict.fromkeys(form.replace(a, b) for form in found for a, b in ("'\u2019", "\u2019'")))
 
 
@@ -84,12 +85,12 @@ class UsersData:
             self._areas |= self._things.areas([place])
         return self._areas[place]
 
-    def held_about(self, entities: Iterable[str], people: Collection[str] = ()) -> list[Held]:
+    def held_about(self, entities: Collection[str], people: Collection[str] = ()) -> list[Held]:
         """Those with one of these as subject, or of these `people` as value. A body may be the value of millions."""
         personal = [one for one in self._statements.properties.values() if _may_lead_to_person(one)]
-        return held_in(
-            [*self._statements.of(entities), *self._statements.towards(people, personal, None)], self._things
-        )
+        twins = self._things.twins(entities)
+        about, towards = [*entities, *twins], {*people, *(twin for twin, own in twins.items() if own in people)}
+        return held_in([*self._statements.of(about), *self._statements.towards(towards, personal, None)], self._things)
 
     def held_towards(self, entities: Collection[str], limit: int | None = None) -> list[Held]:
         """The statements that have these as value; with a `limit`, those of so many subjects."""

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from itertools import islice
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -45,9 +46,13 @@ class Store(ABC):
     @abstractmethod
     def close(self) -> None: ...
 
-    @abstractmethod
-    def purge(self) -> None:
-        """Remove from the disk what was deleted from the graph, where that is in our power."""
+    def purging(self) -> AbstractContextManager[None]:
+        """Afterwards remove from the disk what was deleted. A server's files are its administrator's to compact."""
+        return nullcontext()
+
+    def is_system_graph(self, iri: str) -> bool:
+        """One that the server keeps for itself."""
+        return False
 
     def chunks(self, items: Iterable[T]) -> Iterator[list[T]]:
         """The distinct items, as many at a time as one query can take."""

@@ -3,7 +3,6 @@
 import re
 import secrets
 import shutil
-import tempfile
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -11,14 +10,16 @@ from pathlib import Path
 
 import pyoxigraph
 
-from kgupdate.errors import QueryError, StoreError, StoreInUseError
+from kgupdate.errors import InputError, NotFoundError, QueryError, StoreError, StoreInUseError
 from kgupdate.stores.base import QUADS_PER_REQUEST, QueryResult, Store
 
 _QUADS_IN_MEMORY = 150_000
 """RocksDB keeps recent writes in memory until they are flushed."""
 _ROCKSDB_FILE = re.compile(r"CURRENT|IDENTITY|LOCK|LOG(\.old\.\d+)?|(MANIFEST|OPTIONS)-\d+|(bulk-)?\d+\.(sst|log|blob)")
 _SNAPSHOTS = "snapshots"
-_REBUILDABLE = re.compile(rf"{_SNAPSHOTS}|catalogue\.sqlite.*")
+_PURGE_PENDING = "purge-pending"
+_UNWRITABLE = re.compile("No space left|Read-only file system")
+_REBUILDABLE = re.compile(rf"{_SNAPSHOTS}|{_PURGE_PENDING}|catalogue\.sqlite.*")
 
 
 class EmbeddedStore(Store):
@@ -28,6 +29,8 @@ class EmbeddedStore(Store):
         """Grows after each change, so that a snapshot can be known to be stale."""
         self._writing = threading.Lock()
         """Oxigraph doesn't check two updates against each other, so both could pass the revision's guard."""
+        self._unwritable: str | None = None
+        """Why it could be opened only for reading. That still allows a backup."""
         self._folder = folder.resolve()
         self._replaced = self._folder.with_name(f"{self._folder.name}.replaced")
         if not self._folder.exists() and (self._replaced / "CURRENT").exists():  # a purge was cut off
@@ -40,20 +43,25 @@ class EmbeddedStore(Store):
                 raise StoreError(f"there is no store at {folder}; make one with `kgupdate run`, or give --store")
         with self._translated_errors():
             folder.mkdir(parents=True, exist_ok=True)
-            self._store = pyoxigraph.Store(folder)
-        shutil.rmtree(folder / _SNAPSHOTS, ignore_errors=True)  # left by a server that was killed
+            try:
+                self._store = pyoxigraph.Store(folder)
+                shutil.rmtree(folder / _SNAPSHOTS, ignore_errors=True)  # left by a server that was killed
+            except OSError as error:
+                if not (cause := _UNWRITABLE.search(str(error))):
+                    raise
+                self._store, self._unwritable = pyoxigraph.Store.read_only(str(folder)), cause[0]
 
     def query(self, text: str) -> QueryResult:
         with self._translated_errors():
             return self._store.query(text)
 
     def update(self, text: str) -> None:
-        with self._writing, self._translated_errors():
+        with self._to_write():
             self._store.update(text)
             self._count_written(text.count("\n"))
 
     def insert(self, quads: Sequence[pyoxigraph.Quad]) -> None:
-        with self._writing, self._translated_errors():
+        with self._to_write():
             self._store.extend(quads)
             self._count_written(len(quads))
 
@@ -62,7 +70,7 @@ class EmbeddedStore(Store):
         if len(quads) <= QUADS_PER_REQUEST:
             self.insert(quads)
             return
-        with self._writing, self._translated_errors():
+        with self._to_write():
             self._store.bulk_extend(quads)
             self.writes += 1
 
@@ -77,14 +85,39 @@ class EmbeddedStore(Store):
     def close(self) -> None:
         if hasattr(self, "_store"):
             with self._translated_errors():
-                self._store.flush()
+                if not self._unwritable:
+                    self._store.flush()
             del self._store  # pyoxigraph has no close(): the lock goes with the last reference
 
-    def purge(self) -> None:
+    @contextmanager
+    def purging(self) -> Iterator[None]:
+        """A file marks a purge as due, so that one that fails or is cut off is made good by the next erasure."""
+        marker = self._folder / _PURGE_PENDING
+        was_due = marker.exists()
+        with self._to_write():
+            marker.touch()
+        try:
+            yield
+        except (InputError, NotFoundError):
+            if was_due:
+                self._purge()
+            marker.unlink(missing_ok=True)
+            raise
+        try:
+            self._purge()
+        except StoreError as error:
+            raise StoreError(
+                f"the erasure is stored, but the old text is still in the store's files, since {error}. "
+                f"Make room for a second copy of {self.location}, and run the same command again"
+            ) from error
+
+    def _purge(self) -> None:
         """Oxigraph never forgets a string, so the store is copied, and the copy takes its place."""
         with self._translated_errors():
-            copy = Path(tempfile.mkdtemp(prefix=f"{self._folder.name}.copy-", dir=self._folder.parent))
+            copy = self._folder.with_name(f"{self._folder.name}.being-purged")
+            shutil.rmtree(copy, ignore_errors=True)  # left by a purge that was killed
             try:
+                copy.mkdir(mode=0o700)
                 pyoxigraph.Store(copy).bulk_extend(self._store)
                 shutil.copytree(self._folder, copy, symlinks=True, ignore=_our_files, dirs_exist_ok=True)
                 # An open database writes to its path, whatever is there by then. Opening it again proves it closed.
@@ -106,6 +139,13 @@ class EmbeddedStore(Store):
         if self._unflushed > _QUADS_IN_MEMORY:
             self._store.flush()
             self._unflushed = 0
+
+    @contextmanager
+    def _to_write(self) -> Iterator[None]:
+        if self._unwritable:
+            raise StoreError(f"the store {self.location} can only be read: {self._unwritable}")
+        with self._writing, self._translated_errors():
+            yield
 
     @contextmanager
     def _translated_errors(self) -> Iterator[None]:

@@ -145,14 +145,19 @@ class RemoteStore(Store):
     def insert(self, quads: Sequence[Quad]) -> None:
         # Blank nodes are new each time they are sent, so a request with any must not be repeated.
         has_blanks = any(isinstance(term, BlankNode) for quad in quads for term in quad)
-        blocks = quad_blocks(virtuoso.with_numbered_blanks(quads) if self._is_virtuoso and has_blanks else quads)
+        blocks = quad_blocks(virtuoso.with_numbered_blanks(quads) if has_blanks and self._is_on_virtuoso() else quads)
         self._update(fill("insert", quads=blocks), 0 if has_blanks else self._retries)
 
     def close(self) -> None:
         """Each request has its own connection, so nothing is left open."""
 
-    def purge(self) -> None:
-        """A server's files are its administrator's, who can compact them."""
+    def is_system_graph(self, iri: str) -> bool:
+        return self._is_on_virtuoso() and iri.startswith(virtuoso.SYSTEM_GRAPHS)
+
+    def _is_on_virtuoso(self) -> bool:
+        if self._is_virtuoso is None:
+            self.select(fill("any-triple"))
+        return bool(self._is_virtuoso)
 
     def _pages(self, text: str, accept: str, first: _Answer) -> Iterator[IO[bytes]]:
         """Virtuoso stops at a limit of rows, and says so only in a header."""
@@ -172,7 +177,7 @@ class RemoteStore(Store):
         return list(dict.fromkeys([_QUERY_SERVICE.sub("/update", self.location), self.location]))
 
     def _update(self, text: str, retries: int) -> None:
-        text = virtuoso.BEFORE_UPDATE + text if self._is_virtuoso else text
+        text = virtuoso.BEFORE_UPDATE + text if self._is_on_virtuoso() else text
         *guesses, last = self._update_urls()
         for url in guesses:
             try:

@@ -16,7 +16,8 @@ SYSTEM_GRAPHS = (
     "http://www.openlinksw.com/schemas/",
     "http://www.w3.org/ns/ldp#",
     "http://localuriqaserver/",
-    "http://localhost:8890/",
+    "http://localhost:8890/sparql",
+    "http://localhost:8890/DAV",
 )
 """How the names of the graphs that a new database has begin."""
 

@@ -131,3 +131,14 @@ def test_among_a_crowd_of_employees_a_surname_is_no_one_in_particular(graph, mon
     again, bare = add(graph, said("Ada Lind", "employeeOf", "Acme", "d2"), said("Berg", "title", "poet", "d3"))
     assert (again.verdict, bare.status) == ("known", "proposed")
     assert len(graph.facts("Acme")) == 3
+
+
+def test_a_bare_name_in_office_is_not_its_former_holder(graph):
+    [former] = add(graph, said("Ada Quist", "title", "Mayor of Tarn", "d1", "2001", ended=True))
+    [present] = add(graph, said("Quist", "title", "Mayor of Tarn", "d2", "2005"))
+    assert (present.subject == former.subject, present.status) == (False, "proposed")
+
+
+def test_a_unique_name_of_generic_words_needs_no_country(graph):
+    bodies = "Central Intelligence Agency", "US Central Intelligence Agency"
+    assert len({add(graph, said(body, "inception", "1947", body))[0].subject for body in bodies}) == 1

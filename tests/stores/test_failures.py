@@ -11,9 +11,10 @@ from urllib.error import HTTPError
 import pytest
 
 from kgupdate import KnowledgeGraph
-from kgupdate.errors import StoreError, StoreInUseError
-from tests.fuseki import PASSWORD, Fuseki, free_port
+from kgupdate.errors import NotFoundError, StoreError, StoreInUseError
+from tests.fuseki import PASSWORD, Fuseki
 from tests.helpers import add, asserted, rows, said, snapshot, verdicts
+from tests.servers import free_port, on_every_server, on_every_store
 
 POET = said("Ada Quist", "title", "poet")
 
@@ -108,6 +109,7 @@ def test_a_server_that_dies_midway_keeps_the_finished_batches(jar, tmp_path, mon
 
 
 @pytest.mark.parametrize("committed", [False, True])
+@on_every_store
 def test_a_write_that_fails_before_or_after_its_commit_is_made_good_by_the_next_run(graph, monkeypatch, committed):
     update = graph.store.update
 
@@ -177,6 +179,7 @@ def test_digest_authentication(jar, tmp_path):
             add(KnowledgeGraph(server.url, user="me", password="wrong"), POET)
 
 
+@pytest.mark.parametrize("store", ["embedded", "fuseki", "oxigraph"], indirect=True)  # Virtuoso rolls nothing back
 def test_a_batch_is_written_whole_or_not_at_all(graph, monkeypatch):
     add(graph, POET)
     before, update = snapshot(graph), graph.store.update
@@ -186,6 +189,7 @@ def test_a_batch_is_written_whole_or_not_at_all(graph, monkeypatch):
     assert snapshot(graph) == before
 
 
+@on_every_store
 def test_a_batch_decided_on_a_stale_view_is_decided_again(graph, monkeypatch):
     update = graph.store.update
 
@@ -199,16 +203,17 @@ def test_a_batch_decided_on_a_stale_view_is_decided_again(graph, monkeypatch):
     assert graph.validate() == []
 
 
-def test_two_writers_at_once_give_no_duplicate(empty_fuseki, monkeypatch):
+@on_every_server
+def test_two_writers_at_once_give_no_duplicate(store, monkeypatch):
     monkeypatch.setattr("kgupdate.graph.writer._BATCH_MENTIONS", 2)
 
     def write(writer):
         lines = [said(f"Ada Quist{n}", "title", "poet", f"{writer}{n}") for n in range(12)]
-        return verdicts(KnowledgeGraph(empty_fuseki.login_url), *lines)
+        return verdicts(KnowledgeGraph(store), *lines)
 
     with ThreadPoolExecutor(2) as pool:
         assert [sorted(pair) for pair in zip(*pool.map(write, "ab"), strict=True)] == [["known", "new"]] * 12
-    assert KnowledgeGraph(empty_fuseki.login_url).validate() == []
+    assert KnowledgeGraph(store).validate() == []
 
 
 def test_an_embedded_store_has_one_owner_at_a_time(tmp_path):
@@ -222,3 +227,21 @@ def test_a_folder_of_other_files_is_not_made_a_store(tmp_path):
     with pytest.raises(StoreError, match="is not a store"):
         KnowledgeGraph(tmp_path)
     assert [path.name for path in tmp_path.iterdir()] == ["thesis.tex"]
+
+
+def test_a_purge_that_fails_is_made_good_by_erasing_again(tmp_path, monkeypatch):
+    def on_disk():
+        return any(b"Quist" in path.read_bytes() for path in tmp_path.rglob("*") if path.is_file())
+
+    def full(*_, **__):
+        raise OSError("No space left on device")
+
+    with KnowledgeGraph(tmp_path / "kg") as graph:
+        add(graph, POET)
+        with monkeypatch.context() as patch, pytest.raises(StoreError, match="old text is still"):
+            patch.setattr("shutil.copytree", full)
+            graph.entity_erase("Ada Quist")
+        assert on_disk()
+        with pytest.raises(NotFoundError):
+            graph.entity_erase("Ada Quist")
+    assert not on_disk()

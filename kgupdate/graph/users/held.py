@@ -40,7 +40,20 @@ def held_in(statements: Collection[Statement], things: Things) -> list[Held]:
     names = things.names(iris | {one.subject for one in statements})
     places = {one.value.term.value for one in statements if relation_at(one.property.meaning).kind == "place"}
     areas = things.areas(places & iris)
-    return list(dict.fromkeys(held for one in statements for held in _held(one, names, areas)))
+    found = (held for one in statements for held in _held(one, names, areas))
+    own = things.own_iris(names)
+    return list(dict.fromkeys(_under_own_iris(held, own) if own else held for held in found))
+
+
+def _under_own_iris(held: Held, own: dict[str, str]) -> Held:
+    def moved(end: Value) -> Value:
+        return end._replace(iri=own[end.iri]) if end.iri in own else end
+
+    wordings = tuple(
+        Claim.stated(moved(subject), relation, moved(value), qualifier and moved(qualifier))
+        for subject, relation, value, qualifier in held.wordings
+    )
+    return held._replace(claim=wordings[0], wordings=wordings)
 
 
 def _held(statement: Statement, names: dict[str, list[str]], areas: dict[str, list[str]]) -> Iterator[Held]:

@@ -27,7 +27,8 @@ class Usage:
         shipped = mappings.shipped()
         naming = [one for one in (*mappings.our_properties(), *_shipped_properties()) if one.meaning in mappings.NAMING]
         telling = {name: _telling(vocabulary) for name, vocabulary in shipped.items()}
-        in_use = triples.first_in_use([*telling.values(), *([one.iri] for one in naming)])
+        in_use = triples.first_in_use([*telling.values(), *([one.iri] for one in naming), [OWL.sameAs.value]])
+        self.has_twins = OWL.sameAs.value in in_use
         self.vocabularies = {name: shipped[name] for name in shipped if in_use & telling[name]}
 
         asked = nodes([*_TIES, OWL.equivalentClass.value, WIKIBASE.directClaim.value, WIKIBASE.propertyType.value])

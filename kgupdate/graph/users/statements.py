@@ -15,12 +15,14 @@ from kgupdate.graph.mappings import WIKIBASE, Property
 from kgupdate.graph.users.noticing import Usage
 from kgupdate.graph.users.triples import LANGUAGES, Triple, Triples, listed, theirs
 from kgupdate.graph.vocabulary import KG, XSD
+from kgupdate.stores.base import Row
 from kgupdate.stores.sparql import fill
 
 _ISO_DATE = re.compile(r"\+?(\d{4})(-(?!00)\d\d)?(-(?!00)\d\d)?(?:$|[-T+Z])")
 _LENGTH_OF_TYPE = {XSD.gYear: 4, XSD.gYearMonth: 7}
 _LENGTH_OF_PRECISION = {9: 4, 10: 7}
 _YEAR_PRECISION = 9
+_VALUE = "value"
 _OF_A_NODE = mappings.START, mappings.END, mappings.DATE, mappings.QUALIFIER, mappings.LABEL, mappings.LOCALITY
 _AS_QUALIFIERS = KG.employeeOf.value, KG.title.value
 """A post's employer and a director's post are qualifiers under their usual properties."""
@@ -80,41 +82,36 @@ class Statements:
 
     def _statements(self, triples: Iterable[Triple]) -> list[Statement]:
         """A Wikibase's direct triples only repeat its best statements, so they count where those are absent."""
-        triples = sorted({triple._replace(graph=None) for triple in theirs(triples)}, key=str)
+        triples = list(theirs(triples))
         deep = [t for t in triples if t.predicate in self._full or isinstance(t.value, BlankNode)]
-        found = list(self._from_nodes(deep))
-        covered = {(one.subject, one.property.iri) for one in found if one.property.wikibase}
-        for subject, predicate, value, _ in triples:
-            one = self.properties.get(predicate)
-            plain = isinstance(value, NamedNode) or getattr(value, "language", "") in LANGUAGES
-            if one and (subject, predicate) not in covered and (plain or one.wikibase):
+        found = list(self._from_nodes(deep)) if deep else []
+        covered = {(one.subject, one.property.iri) for one in found if one.full}
+        direct = {t[:3] for t in triples if t.predicate in self.properties and t[:2] not in covered}
+        for subject, predicate, value in sorted(direct, key=str):
+            one = self.properties[predicate]
+            if one.wikibase or isinstance(value, NamedNode) or getattr(value, "language", "") in LANGUAGES:
                 found.append(Statement(subject, one, Timed(value)))
         return found
 
     def _from_nodes(self, triples: Collection[Triple]) -> Iterator[Statement]:
-        if not triples:
-            return
-        used = {self._full.get(triple.predicate) or self.properties[triple.predicate] for triple in triples}
-        qualifying = [self._usage.properties[iri] for iri in self._usage.meaning(*_OF_A_NODE, *_AS_QUALIFIERS)]
+        stated = {p: self._full.get(p) or self.properties[p] for p in {triple.predicate for triple in triples}}
+        value_forms = {predicate: _forms(one, "statement/") for predicate, one in stated.items()}
+        qualifying = (self._usage.properties[iri] for iri in self._usage.meaning(*_OF_A_NODE, *_AS_QUALIFIERS))
         meanings = {iri: one.meaning for one in qualifying for iri in _forms(one, "qualifier/")}
-        asked = [WIKIBASE.rank.value, *meanings, *(iri for one in used for iri in _forms(one, "statement/"))]
+        asked = {WIKIBASE.rank.value, *meanings, *(iri for forms in value_forms.values() for iri in forms)}
         pairs = ((NamedNode(triple.subject), NamedNode(triple.predicate)) for triple in triples)
-        said: dict[tuple[str, str, str], dict[str, list[Timed]]] = defaultdict(lambda: defaultdict(list))
+        said: dict[tuple[str, str, str], dict[str, list[Row]]] = defaultdict(lambda: defaultdict(list))
         for row in self._triples.rows(fill("users-nodes", predicates=listed(asked)), ["s", "p"], pairs):
-            subject, predicate, node = row["s"].value, row["p"].value, row["node"]
-            in_language = getattr(row["o"], "language", None) in LANGUAGES
-            if in_language and (predicate in self._full or isinstance(node, BlankNode)):
-                precision = row["precision"].value if "precision" in row else ""
-                timed = Timed(row["o"], int(precision) if precision.isdigit() else None)
-                said[subject, predicate, str(node)][row["q"].value].append(timed)
-        for (subject, predicate, _), of_node in sorted(said.items()):
-            stated = self._full.get(predicate) or self.properties[predicate]
-            given = ((one.meaning, _value(of_node, one, "qualifier/")) for one in qualifying)
-            qualifiers = {meaning: value for meaning, value in given if value}
-            named = qualifiers.get(mappings.LOCALITY) or qualifiers.get(mappings.LABEL)
-            if value := _value(of_node, stated, "statement/") or (None if stated.wikibase else named):
-                deprecated = Timed(WIKIBASE.DeprecatedRank) in of_node[WIKIBASE.rank.value]
-                yield Statement(subject, stated, value, deprecated, qualifiers, predicate in self._full)
+            predicate, node, of_node = row["p"].value, row["node"], row["q"].value
+            if predicate in self._full or isinstance(node, BlankNode):
+                meaning = _VALUE if of_node in value_forms[predicate] else meanings.get(of_node, of_node)
+                said[row["s"].value, predicate, node.value][meaning].append(row)
+        for (subject, predicate, _), parts in sorted(said.items()):
+            found = {meaning: timed for meaning, rows in parts.items() if (timed := _timed(rows))}
+            rank, full = found.pop(WIKIBASE.rank.value, None), predicate in self._full
+            named = None if stated[predicate].wikibase else found.get(mappings.LOCALITY) or found.get(mappings.LABEL)
+            if value := found.pop(_VALUE, named):
+                yield Statement(subject, stated[predicate], value, rank == (WIKIBASE.DeprecatedRank, None), found, full)
 
 
 def _forms(one: Property, role: str) -> list[str]:
@@ -122,7 +119,8 @@ def _forms(one: Property, role: str) -> list[str]:
     return [one.predicate(role), one.predicate(f"{role}value/")] if one.wikibase else [one.iri]
 
 
-def _value(of_node: dict[str, list[Timed]], one: Property, role: str) -> Timed | None:
-    simple, *full = (of_node[predicate] for predicate in _forms(one, role))
-    precision = min((timed.precision for some in full for timed in some if timed.precision is not None), default=None)
-    return Timed(min((timed.term for timed in simple), key=str), precision) if simple else None
+def _timed(rows: list[Row]) -> Timed | None:
+    terms = [row["o"] for row in rows if "/value/" not in row["q"].value]
+    terms = [term for term in terms if getattr(term, "language", None) in LANGUAGES]
+    precisions = (row["precision"].value for row in rows if "precision" in row)
+    return Timed(min(terms, key=str), min(map(int, filter(str.isdecimal, precisions)), default=None)) if terms else None

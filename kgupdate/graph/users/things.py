@@ -16,7 +16,7 @@ from kgupdate.graph.mappings import DBPEDIA, WIKIDATA
 from kgupdate.graph.model import KnownEntity
 from kgupdate.graph.users.noticing import Usage
 from kgupdate.graph.users.triples import LANGUAGES, Triple, Triples, theirs
-from kgupdate.graph.vocabulary import KG, PUBLISHED, as_iri
+from kgupdate.graph.vocabulary import KG, OWL, PUBLISHED, as_iri
 from kgupdate.ontology import kind_of_class, local_name
 from kgupdate.records import THING
 from kgupdate.resources import table
@@ -47,7 +47,18 @@ class Things:
         triples += self._triples.with_pairs(product(nodes(naming), map(Literal, labels)))
         found = {(triple.value.value, triple.subject) for triple in theirs(triples)}
         guessed = {DBPEDIA + label.replace(" ", "_"): label for label in labels if self._uses_dbpedia}
-        return sorted(found | {(guessed[iri], iri) for iri in self._named_by_iri(filter(as_iri, guessed))})
+        found |= {(guessed[iri], iri) for iri in self._named_by_iri(filter(as_iri, guessed))}
+        own = self.own_iris(iri for _, iri in found)
+        return sorted({(label, own.get(iri, iri)) for label, iri in found})
+
+    def twins(self, iris: Iterable[str]) -> dict[str, str]:
+        """What the store says that these are the same as in Wikidata or DBpedia, each with the IRI that says so."""
+        return _twins(self._triples.of(iris if self._usage.has_twins else (), [OWL.sameAs.value]))
+
+    def own_iris(self, twins: Iterable[str]) -> dict[str, str]:
+        """The same, looked up from the other end."""
+        asked = nodes(filter(mappings.is_encyclopedic, twins)) if self._usage.has_twins else []
+        return _twins(self._triples.with_pairs((OWL.sameAs, twin) for twin in asked))
 
     def describe(self, iris: Iterable[str]) -> dict[str, KnownEntity]:
         """What our records and the user's triples together say about who these are."""
@@ -150,6 +161,13 @@ class Things:
         for iri in unknown:
             kinds = (_listed_kind(c) or self._kinds.get(c) or _kind_by_label(names[c]) for c in (iri, *above[iri]))
             self._kinds[iri] = next(filter(None, kinds), None)
+
+
+def _twins(triples: Iterable[Triple]) -> dict[str, str]:
+    """Wikidata's own owl:sameAs leads from an item that was merged away, so it doesn't count."""
+    stated = (t for t in theirs(triples) if t.graph is None and isinstance(t.value, NamedNode))
+    pairs = sorted((t.value.value, t.subject) for t in stated if not t.subject.startswith(WIKIDATA))
+    return {twin: own for twin, own in pairs if mappings.is_encyclopedic(twin)}
 
 
 def _languages(label: str) -> tuple[str, ...]:

@@ -3,6 +3,7 @@ import pytest
 from kgupdate import KnowledgeGraph
 from tests.graph.users.graphs import ADA, PREFIXES, WD, judged, subject
 from tests.helpers import load_turtle, rows
+from tests.servers import on_every_store
 
 POET, CHEMIST, POLITICIAN = (f"wdt:P106 wd:{item}" for item in ("Q49757", "Q593644", "Q82955"))
 BORN_1800 = 'wdt:P569 "1800-03-04T00:00:00Z"^^xsd:dateTime'
@@ -30,6 +31,7 @@ def people(*facts, name=ADA):
         ([POET], [("award", "Golden Quill")], "Q1"),
         ([POLITICIAN], [("title", "Prime Minister")], "Q1"),
         ([CHEMIST], [("title", "Prime Minister")], None),
+        ([f"{POLITICIAN} ; wdt:P27 wd:Q20"], [("title", "Prime Minister of Sweden")], None),
         ([BORN_1800], [("employeeOf", "Acme")], None),
         ([f"{POET} ; {BORN_1800}"], [("title", "poet"), ("dateOfBirth", "1950")], None),
     ],
@@ -43,6 +45,7 @@ def test_it_takes_a_fact_to_choose_and_none_against(bearers, statements, chosen)
         assert offered == (set() if chosen else {f"{WD}Q{n + 1}" for n in range(len(bearers))})
 
 
+@on_every_store
 def test_a_stand_in_stays_in_doubt_until_a_reviewer_chooses(graph):
     load_turtle(graph, people(POET, CHEMIST))
     stand_in = subject(graph, ADA, ("title", "Mayor of Tarn"))

@@ -4,6 +4,7 @@ from kgupdate import KnowledgeGraph
 from kgupdate.graph.views import memory_of
 from tests.graph.users.graphs import ADA, PREFIXES, WD, WIKIDATA, judged, own_wikibase, subject
 from tests.helpers import add, asserted, load_turtle, rows, said
+from tests.servers import on_every_store
 
 ENDED = {"ended": True}
 KNOWN, NEW = "known accepted", "new accepted"
@@ -16,6 +17,7 @@ def embedded():
 
 
 @pytest.mark.parametrize("turtle", [WIKIDATA, own_wikibase()], ids=["wikidata", "own numbers"])
+@on_every_store
 def test_only_what_a_wikibase_lacks_is_new(graph, turtle):
     load_turtle(graph, turtle)
     cases = {
@@ -111,6 +113,7 @@ def test_what_may_repeat_an_unlabelled_value_is_only_proposed(embedded):
     assert judged(embedded, ADA, *statements) == [KNOWN, NEW, "new proposed", "new proposed"]
 
 
+@on_every_store
 def test_dbpedia_names_its_values_by_their_iris(graph):
     load_turtle(
         graph,
@@ -126,6 +129,7 @@ def test_dbpedia_names_its_values_by_their_iris(graph):
 
 
 @pytest.mark.parametrize("scheme", ["http", "https"])
+@on_every_store
 def test_schema_org_with_its_blank_nodes_and_roles(graph, scheme):
     load_turtle(
         graph,
