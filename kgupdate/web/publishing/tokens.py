@@ -16,6 +16,9 @@ from kgupdate.graph.vocabulary import PREFIXES
 from kgupdate.stores.sparql import term_text
 
 MAX_NESTING = 40
+MAX_NAME_LENGTH = 200
+"""Of a variable or a prefix. With no bound, a short query could take long to scan, or grow huge when rewritten."""
+MAX_EXPANDED_LENGTH = 2_000_000
 
 _KEYWORDS = frozenset(
     """SELECT CONSTRUCT DESCRIBE ASK DISTINCT REDUCED AS FROM NAMED WHERE GROUP BY HAVING ORDER ASC DESC LIMIT OFFSET
@@ -39,7 +42,7 @@ _TOKEN = re.compile(
     | (?P<string> \"\"\"(?:"{{0,2}}(?:[^"\\]|\\.))*+\"\"\" | '''(?:'{{0,2}}(?:[^'\\]|\\.))*+'''
                 | "(?:[^"\\\r\n]|\\.)*+" | '(?:[^'\\\r\n]|\\.)*+' )
     | (?P<iri> <(?:[^<>"{{}}|^`\\\x00-\x20]|\\[uU])*+>
-             | (?:[{_LETTER}](?:\.*+[{_INNER}-])*+)? : (?:(?!-){_LOCAL}(?:\.*+{_LOCAL})*+)? )
+             | (?:[{_LETTER}](?:\.*+[{_INNER}-]){{0,{MAX_NAME_LENGTH}}}+)? : (?:(?!-){_LOCAL}(?:\.*+{_LOCAL})*+)? )
     | (?P<variable> [?$][{_LETTER}0-9_][{_INNER}]*+ )
     | (?P<blank> _:[{_LETTER}0-9_](?:\.*+[{_INNER}-])*+ )
     | (?P<word> [A-Za-z][A-Za-z0-9_]*+ )
@@ -125,6 +128,8 @@ class Source:
                 raise self.invalid(Token("other", "", position))
             if found.lastgroup != "space":
                 token = Token(cast(Kind, found.lastgroup), found[0], position)
+                if token.kind == "variable" and len(token.text) > MAX_NAME_LENGTH:
+                    raise self.error(f"a variable's name is longer than the limit of {MAX_NAME_LENGTH}", token)
                 yield self._checked_word(token) if token.kind == "word" else token
             position = found.end()
 
@@ -144,6 +149,7 @@ class Source:
         turtle += [token.text for token in prologue]
         turtle += [f"[] a {token.text} ." for token in body if token.kind in ("iri", "string")]
         triples = parse("\n".join(turtle), RdfFormat.TURTLE, base_iri=base)
+        length = 0
         for token in body:
             try:
                 if token.kind in ("iri", "string"):
@@ -155,6 +161,8 @@ class Source:
                 raise self.error(f"the query is not valid SPARQL ({error.msg.split(': ', 1)[-1]})", token) from None
             if is_word(token, "BASE", "PREFIX"):
                 raise self.invalid(token)
+            if (length := length + len(token.text)) > MAX_EXPANDED_LENGTH:
+                raise QueryError(f"with its IRIs in full, the query has more than {MAX_EXPANDED_LENGTH:,} characters")
             yield token
 
     def _nested(self, tokens: list[Token]) -> list[Item]:

@@ -1,16 +1,13 @@
-import threading
-import time
 from contextlib import ExitStack
 from types import SimpleNamespace
 
 import pytest
-import uvicorn
 from fastapi.testclient import TestClient
 
 from kgupdate.web.app import create_app
 from kgupdate.web.publishing import QueryLimits
-from tests.fuseki import free_port
 from tests.helpers import add, load_turtle, said
+from tests.web.newsroom import served
 
 BASE = "https://kg.example.org/"
 SECRETS = ("smuggler", "Quill", "arsonist", "Rhea", "/home/", "salary", "proposed", "rejected")
@@ -60,16 +57,8 @@ def public(client_of):
 @pytest.fixture
 def url(graph):
     """Of a real server, whose visitors are the public."""
-    port = free_port()
-    app = create_app(graph, password="open sesame")
-    server = uvicorn.Server(uvicorn.Config(app, port=port, log_level="error"))
-    thread = threading.Thread(target=server.run)
-    thread.start()
-    while thread.is_alive() and not server.started:
-        time.sleep(0.01)
-    yield f"http://127.0.0.1:{port}"
-    server.should_exit = True
-    thread.join()
+    with served(graph, password="open sesame") as address:
+        yield address
 
 
 def ask(client, query, accept="*/*", headers=None, **parameters):

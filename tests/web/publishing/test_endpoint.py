@@ -61,6 +61,8 @@ def test_requests_that_the_protocol_does_not_allow(graph, facts, public):
     assert post(f"update={update}", "application/x-www-form-urlencoded") == 400
     assert ask(public, "ASK {}", "image/png").status_code == 406
     assert ask(public, "ASK {}" + " " * 100_000).status_code == 413
+    assert "in full" in ask(public, f"PREFIX : <urn:{'a' * 50_000}> ASK {{ ?s ?p {':b, ' * 10_000} 1 }}").text
+    assert "name is longer" in ask(public, f"ASK {{ GRAPH ?{'g' * 300} {{}} }}").text
     assert "nested deeper" in ask(public, "ASK " + "{" * 5000 + "}" * 5000).text
     assert public.get("/sparql", headers={"Accept": "text/html"}).headers["location"] == "/query"
     assert "SPARQL11Query" in public.get("/sparql", headers={"Accept": "text/turtle"}).text

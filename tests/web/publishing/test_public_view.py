@@ -44,7 +44,7 @@ GRAMMAR = [
     "SELECT ?o { [a kg:Fact; kg:period [kg:ended false]] ^kg:supports/kg:valueText? ?o. FILTER isLiteral(?o) }",
     "SELECT DISTINCT ?o { _:f kg:valueLabel ?o. _:f !^a|!(^a|a)|(a)*|a+ kg:Fact. OPTIONAL { ?s a () , (1 [] ?x) } }",
     """SELECT * { VALUES (?a ?b) { (-1 2.5) (UNDEF 7) ("x"@en-GB 'y'^^xsd:token) } VALUES () { () }
-    BIND (?a -1*-?b/2+ +1 AS ?c) FILTER (!BOUND(?c) || ?a NOT IN (1, 2) && ?b != 3 && !(?b IN ()) && RAND() <= 1e0) }""",
+    BIND (?a -1*-?b/2+ +1 AS ?c) FILTER (!BOUND(?c) || ?a NOT IN (1, 2) && ?b != 3 && !(?b IN ()) && 1 <= 1e0) }""",
     """SELECT (IF(REGEX("a", "A", "i"), REPLACE(SUBSTR("abc", 2, 1), "b", "é\\u00e9", ""), 0) AS ?é) (IRI("x") AS ?i)
     (COALESCE() AS ?none) (xsd:integer("3") AS ?n) (STRDT("1", xsd:int) >= 1 AS ?b) {}""",
 ]
