@@ -3,7 +3,10 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from kgupdate.errors import InputError
+
 LANGUAGES = ("en", "ja")
+KINDS = ("other", "person", "organization", "place")
 
 
 class Term(NamedTuple):
@@ -12,6 +15,9 @@ class Term(NamedTuple):
     text: str
     start: int
     end: int
+
+    def overlaps(self, other: "Term") -> bool:
+        return self.start < other.end and other.start < self.end
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,3 +35,13 @@ class Triple:
     """`person`, `organization`, `place` or `other`, where it is known."""
     value_kind: str | None = None
     """The same, and `other` for any value that is no name."""
+
+    @property
+    def terms(self) -> tuple[Term, Term, Term]:
+        return self.object, self.attribute, self.value
+
+
+def checked_language(language: str) -> str:
+    if language.lower() not in LANGUAGES:
+        raise InputError(f"the language must be 'en' or 'ja', not {language!r}")
+    return language.lower()

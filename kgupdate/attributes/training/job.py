@@ -1,0 +1,72 @@
+"""Train a tagger from start to end, and write its model folder."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from kgupdate.attributes.evaluation import accuracy, matched
+from kgupdate.attributes.extractor import AttributeExtractor
+from kgupdate.attributes.labels import LabelledText
+from kgupdate.attributes.tagger import TAGGER
+from kgupdate.attributes.training.encoders import MULTILINGUAL
+from kgupdate.attributes.training.fit import label, train_student, train_teacher
+from kgupdate.attributes.training.network import Network
+from kgupdate.attributes.training.preparing import prepare
+from kgupdate.extract.manifest import Manifest, logit
+from kgupdate.records import digest
+from kgupdate.resources import DEFAULT_MODEL
+from kgupdate.training.calibration import fit_sigmoid
+from kgupdate.training.export import write_graph
+
+_TEACHERS = 6
+_PRECISION = 0.75
+_LEAST_SCORE = 0.1
+
+
+def train_tagger(language: str, labelled: Sequence[LabelledText], texts: Iterable[str], folder: Path) -> None:
+    """Teachers learn from `labelled`, and label `texts` for the tagger. It uses a GPU if there is one."""
+    material, encoder = prepare(language, labelled, texts)
+    device = "cuda" if torch.cuda.is_available() else "cpu"
+    torch.set_default_device(device)
+    encoder.to(device)
+    teachers = [train_teacher(material.lexicon, encoder, material.labelled, seed) for seed in range(_TEACHERS)]
+    taught = label(teachers, material.unlabelled)
+    embeddings = encoder.pieces.weight.data if language == "en" else None
+    student = train_student(material.lexicon, material.labelled, taught, embeddings)
+    torch.set_default_device("cpu")
+    export(student.network.cpu(), language, folder)
+
+
+def export(network: Network, language: str, folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    inputs = {
+        "features": np.zeros((1, 9, network.shape.features), dtype=np.int64),
+        "vectors": np.zeros((1, 9, network.shape.vector_width), dtype=np.float32),
+    }
+    axes = {name: {1: "words"} for name in inputs}
+    write_graph(network, inputs, axes, ["scores", "kinds"], folder / TAGGER, ["MatMul", "Gather", "LSTM"])
+    version = f"tagger-{language}-{digest((folder / TAGGER).read_bytes())[:10]}"
+    base = Manifest.read(DEFAULT_MODEL).version if language == "en" else MULTILINGUAL
+    Manifest(version, base, relations=[], extractor="attributes").write(folder)
+
+
+def calibrate(language: str, folder: Path, held_out: Sequence[LabelledText]) -> Manifest:
+    """Scale confidence to the share that is right. The threshold has the best F1 among those that are precise."""
+    raw = replace(Manifest.read(folder), slope=1.0, intercept=0.0)
+    raw.write(folder)
+    extractor = AttributeExtractor(language, model=folder, threshold=_LEAST_SCORE)
+    found = [extractor.extract(text.document) for text in held_out]
+    judged = [(t, matched(t, text.statements)) for text, triples in zip(held_out, found, strict=True) for t in triples]
+    slope, intercept = fit_sigmoid([logit(t.confidence) for t, _ in judged], [bool(truth) for _, truth in judged])
+    scaled = replace(raw, slope=round(slope, 3), intercept=round(intercept, 3))
+
+    def merit(threshold: float) -> tuple[float, float]:
+        reached = accuracy(held_out, ([t for t in triples if t.confidence >= threshold] for triples in found))
+        return min(reached.precision, _PRECISION), reached.f1
+
+    calibrated = replace(scaled, threshold=scaled.confidence(max((step / 20 for step in range(4, 19)), key=merit)))
+    calibrated.write(folder)
+    return calibrated
