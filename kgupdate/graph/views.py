@@ -116,14 +116,14 @@ def facts_of(store: Store, entity: str, at: str | None = None) -> list[FactView]
     memory, views, any_at_all = memory_of(store), [], False
     for known in find_entities(memory, entity):
         records = lookup.fetch_records(store, lookup.facts_about(store, [known.iri]))
-        echoed = {lookup.state_of(record).claim[:3] for record in records.values()}
+        echoed = {gist(lookup.state_of(record).claim) for record in records.values()}
         users = users_statements(memory, [known.iri], [known.iri])
         any_at_all |= bool(records or users)
         if at:
             records = held_on(store, records, last_day(at))
             users = [held for held in users if _stated_for(held, last_day(at))]
         found = [fact_view(iri, record, known.iri) for iri, record in records.items()]
-        found += [held_view(held, known.iri) for held in users if held.claim[:3] not in echoed]
+        found += [held_view(held, known.iri) for held in users if gist(held.claim) not in echoed]
         views += sorted(found, key=lambda view: (view.subject != known.iri, view.relation, view.value))
     if not any_at_all:
         raise NotFoundError(f"the store has no facts about {entity!r}")
@@ -134,6 +134,12 @@ def users_statements(memory: Memory, subjects: Collection[str], values: Collecti
     """Those with one of these subjects or values, less those that their data marks as wrong."""
     stated = [*memory.users.held_about(subjects), *(memory.users.held_towards(values) if values else ())]
     return list({(held.claim, held.ended): held for held in stated if not held.deprecated}.values())
+
+
+def gist(claim: Claim) -> tuple[str | None, ...]:
+    """The same for a user's statement and our fact that echoes it. Their title may have an IRI, and ours has none."""
+    subject, relation, value, _ = claim
+    return subject.iri, relation.iri, value.iri if relation.kind == "entity" else value.date or value.text.lower()
 
 
 def held_view(held: Held, seen_from: str | None = None) -> FactView:

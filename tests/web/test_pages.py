@@ -122,6 +122,14 @@ def test_the_users_own_data_and_open_attributes(embedded):
             assert headings(client.get(f"/?{query}")) == ["富士山 標高 3776 m"]
 
 
+def test_a_statement_of_the_users_that_a_fact_echoes_is_shown_once(embedded):
+    load_turtle(embedded, 'ex:eve a foaf:Person ; rdfs:label "Eve Marsh" ; kg:title ex:p . ex:p rdfs:label "Poet" .')
+    add(embedded, said("Eve Marsh", "title", "poet"))
+    assert [fact.value.lower() for fact in embedded.facts("Eve Marsh")] == ["poet"]
+    with client_of(embedded) as client:
+        assert "your data" not in text_of(client.get("/entity", params={"iri": "http://example.org/eve"}))
+
+
 def test_a_failing_store_is_explained_to_maintainers_only(embedded, monkeypatch):
     def fail(text):
         raise StoreError("the store /srv/kg failed")

@@ -14,7 +14,7 @@ from kgupdate.graph.browsing.reader import Card, Reader, Searcher, card_of
 from kgupdate.graph.browsing.sketching import Sketch, sketches
 from kgupdate.graph.lookup import Record
 from kgupdate.graph.model import KnownEntity
-from kgupdate.graph.views import period_of
+from kgupdate.graph.views import gist, period_of
 from kgupdate.graph.vocabulary import DCT, INTERNAL, KG, PROV, RDF, RDFS, SCHEMA, SKOS, as_iri
 from kgupdate.ontology import local_name, target_relations
 
@@ -81,10 +81,10 @@ def dossier(reader: Reader, iri: str) -> Dossier:
     records = reader.facts(iris)
     cards = [card_of(fact, record, known.iri) for fact, record in records.items()]
     timeline = sorted(_events(reader, cards, records), key=lambda event: (event.date, event.card.arrival), reverse=True)
-    echoed = {card.claim[:3] for card in cards}
+    echoed = {gist(card.claim) for card in cards}
     # A body or a place may be the value of millions of the user's triples.
     theirs = reader.users_cards([known.iri], [known.iri] if known.type == "person" else [], known.iri)
-    cards += (card for card in theirs if card.claim[:3] not in echoed)
+    cards += (card for card in theirs if gist(card.claim) not in echoed)
     rank = {name: number for number, name in enumerate(target_relations())}
     cards.sort(
         key=lambda card: (card.claim.relation.label, card.doubt is not None, not card.fact.in_force, str(card.claim))
