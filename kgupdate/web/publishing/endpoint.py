@@ -14,6 +14,7 @@ from starlette.exceptions import HTTPException
 from kgupdate.errors import QueryError
 from kgupdate.graph.lookup import nodes
 from kgupdate.graph.vocabulary import as_iri
+from kgupdate.stores.remote import RemoteStore
 from kgupdate.stores.sparql import fill, terms
 from kgupdate.web.publishing.dataset import service_description
 from kgupdate.web.publishing.negotiation import (
@@ -108,6 +109,8 @@ async def _answer(request: Request, parameters: dict[str, list[str]]) -> Respons
 def _run(request: Request, text: str, dataset: Dataset, ask: Ask) -> Response:
     vet = partial(Vetted, base=site_of(request).minter.base, public=not visitor_of(request).maintainer)
     query = vet(text, dataset=dataset)
+    if isinstance(site_of(request).graph.store, RemoteStore):
+        query.refuse_costly_regexes()
     media_type = negotiate(request, GRAPH_TYPES if query.gives_triples else RESULT_TYPES)
     if query.describes:  # stores differ on which graphs DESCRIBE reads, and Fuseki reads all
         resources = terms(nodes(_described(query, ask)))

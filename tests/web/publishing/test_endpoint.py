@@ -172,12 +172,20 @@ def test_the_time_limit_stops_the_work(store, facts, client_of, request):
     response = ask(client, f"SELECT (COUNT(*) AS ?n) {{ {ENDLESS} }}")
     assert (response.status_code, "timed out" in response.text) == (503, True)
     if "://" in store:
-        log = request.getfixturevalue("fuseki")._folder / "fuseki.log"
+        log = request.getfixturevalue("fuseki")._folder / "server.log"
         assert "503 Service Unavailable" in log.read_text()
     else:
         assert not [child for child in psutil.Process().children() if store in " ".join(child.cmdline())]
         assert list(Path(store, "snapshots").iterdir()) == []
     assert values(ask(client_of(), TITLES)) == [("pilot",)]
+
+
+def test_a_regular_expression_cannot_outrun_the_limit(store, public):
+    text = f"'{'a' * 60}!'"
+    for pattern in "'^(.*a){25}$'", f"'{'.*a' * 25}$'", "CONCAT('^(.*a)', '{25}$')", "'^(.*a) {25}$', 'x'":
+        response = ask(public, f"ASK {{ FILTER (REGEX({text}, {pattern})) }}")
+        assert "costly regular expression" in response.text if "://" in store else values(response) is False
+    assert values(ask(public, f"ASK {{ FILTER (REGEX({text}, '^(A|b).*!$', 'i')) }}")) is True
 
 
 def test_the_size_limit_stops_an_endless_answer(facts, client_of):
