@@ -2,6 +2,7 @@
 
 import logging
 from http import HTTPStatus
+from typing import Any
 
 from fastapi import Request, Response
 from fastapi.exceptions import RequestValidationError
@@ -36,10 +37,7 @@ def _status_and_message(request: Request, error: Exception) -> tuple[int, str]:
     if isinstance(error, RequestValidationError) and isinstance(error.body, bytes):
         return HTTPStatus.UNSUPPORTED_MEDIA_TYPE, "send JSON, with the header Content-Type: application/json"
     if isinstance(error, RequestValidationError):
-        faults = (
-            f"{'.'.join(map(str, fault['loc'][1:])) or 'the body'}: {fault['msg']}" for fault in error.errors()[:5]
-        )
-        return HTTPStatus(422), "; ".join(faults)
+        return HTTPStatus(422), "; ".join(map(_described, error.errors()[:5]))
     if isinstance(error, NotFoundError):
         return HTTPStatus.NOT_FOUND, str(error)
     if isinstance(error, InputError | QueryError):
@@ -47,3 +45,10 @@ def _status_and_message(request: Request, error: Exception) -> tuple[int, str]:
     logger.warning("%s: %s", request.scope["path"], error)
     # The message may hold the store's path or address.
     return HTTPStatus.SERVICE_UNAVAILABLE, str(error) if visitor_of(request).maintainer else "the store is unavailable"
+
+
+def _described(fault: dict[str, Any]) -> str:
+    place = ".".join(map(str, fault["loc"][1:]))
+    if fault["type"] == "json_invalid":
+        return f"the body is not valid JSON, at character {place}: {fault['ctx']['error']}"
+    return f"{place or 'the body'}: {fault['msg']}"

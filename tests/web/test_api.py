@@ -50,7 +50,7 @@ def test_bad_requests_are_told_why(embedded):
         ("/api/documents", json.dumps([str(EXAMPLE)]), 422, "valid"),
         ("/api/documents", '[{"text": "Ada Quist is a poet."}, {"text": "", "date": "soon"}]', 400, "document 2"),
         ("/api/extract", '{"title": "x"}', 422, "text: Field required"),
-        ("/api/extract", '{"text": ', 422, "JSON"),
+        ("/api/extract", '{"text": ', 422, "not valid JSON, at character 9"),
         ("/api/extract", "[" * 100_000, 400, "parsing"),
         ("/api/extract", iter([b" " * 6_000_000] * 2), 413, "10,000,000 bytes"),
         ("/api/review", '{"fact": "\\ud83d", "decision": "accept"}', 404, "no fact"),
