@@ -27,7 +27,8 @@ def solutions(store: Store, query: str) -> Iterator[Any]:
 
 def all_quads(store: Store) -> Iterator[Any]:
     others = fill("all-quads-of-others", apart=Literal(bool(store.query(fill("default-graph-apart")))))
-    return solutions(store, fill("all-quads", more=Fragment(others)))
+    rows = solutions(store, fill("all-quads", more=Fragment(others)))
+    return (row for row in rows if (graph := row[3]) is None or not store.is_system_graph(graph.value))
 
 
 def our_quads(store: Store, base: str) -> Iterator[Any]:

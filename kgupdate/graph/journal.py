@@ -9,11 +9,13 @@ from hashlib import sha256
 
 from pyoxigraph import Literal, NamedNode
 
-from kgupdate.graph.vocabulary import INTERNAL, KG, PUBLISHED, UNPUBLISHED
+from kgupdate.graph.vocabulary import INTERNAL, KG, PUBLISHED, RDFS, UNPUBLISHED
 from kgupdate.stores.sparql import PlainQuad
 
 RECORDS_GRAPHS = frozenset([PUBLISHED, UNPUBLISHED, INTERNAL])
 HASH_LENGTH = 20
+OF_HASHED_RECORDS = (RDFS.label, KG.nameKey, KG.givenId, KG.mergedInto, KG.definition)
+"""A record that goes by a hash has one of these, by which it is searched for."""
 _NAMELESS = re.compile(r"(decision|document|fact|link|mention|revision|run)/[0-9a-f]+(#[a-z0-9-]+)?")
 _WORDS_PER_LITERAL = 200
 

@@ -16,7 +16,7 @@ from kgupdate.graph import journal, lookup, quads
 from kgupdate.graph.backups import deletable
 from kgupdate.graph.history import revisions_between
 from kgupdate.graph.journal import is_hash, word_for
-from kgupdate.graph.vocabulary import INTERNAL, KG, PUBLISHED, UNPUBLISHED
+from kgupdate.graph.vocabulary import KG
 from kgupdate.stores.sparql import Fragment, PlainQuad, fill, quad_blocks, terms
 
 _RECORDS_AT_ONCE = 3_000
@@ -122,10 +122,8 @@ def _delete_by_hash(job: Job, hashes: Collection[str]) -> None:
 def _with_hashes(job: Job, hashes: Collection[str]) -> str:
     return fill(
         "named-records",
-        published=PUBLISHED,
-        unpublished=UNPUBLISHED,
-        internal=INTERNAL,
-        mentions=Literal(f"{job.head.base}mention/"),
+        properties=terms(journal.OF_HASHED_RECORDS),
+        graphs=terms(sorted(journal.RECORDS_GRAPHS, key=str), ", "),
         hashes=Literal(" ".join(sorted(hashes))),
         length=Literal(journal.HASH_LENGTH),
     )
