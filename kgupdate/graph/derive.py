@@ -90,6 +90,8 @@ def derive(
         reason = f"it conflicts with {conflict.date or conflict.text}"
     elif not ruled and first.resembles:
         reason = f"it may repeat {first.resembles.rpartition('/')[2]}"
+    elif not ruled and users.knows and (users.over or not tally.ending):
+        reason = sources[0].doubt  # what the user's data says already needs no review
     elif not ruled and users.unnamed:
         reason = f"it may repeat {users.unnamed}, which has no label in your data"
     elif not ruled:

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.helpers import add, asserted, rows, said, verdicts
+from tests.helpers import add, asserted, load_turtle, rows, said, verdicts
 
 ADA = "Ada Quist"
 
@@ -210,3 +210,10 @@ def test_initials_or_a_description_name_no_one(graph):
 def test_a_rank_before_the_name_is_no_part_of_the_post(graph):
     add(graph, said("Ada Quist", "title", "spokesman Lt. Colonel"), said("Bo Lind", "title", "attorney General"))
     assert [value for *_, value in asserted(graph)] == ["spokesman", "attorney General"]
+
+
+def test_what_the_user_knows_waits_for_no_review_but_its_end_does(graph):
+    load_turtle(graph, 'ex:a rdfs:label "Ada Quist" ; kg:title "poet", "mayor" .')
+    poet = said("Ada Quist", "title", "poet", confidence=0.6)
+    mayor = said("Ada Quist", "title", "mayor", confidence=0.6, ended=True)
+    assert [outcome.status for outcome in add(graph, poet, mayor)] == ["accepted", "proposed"]
