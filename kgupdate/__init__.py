@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Any
 from kgupdate.errors import KgupdateError
 
 if TYPE_CHECKING:
+    from kgupdate.attributes.extractor import AttributeExtractor
+    from kgupdate.attributes.patterns.learning import train_attributes
     from kgupdate.extract.extractor import Extractor
     from kgupdate.knowledge_graph import KnowledgeGraph
     from kgupdate.records import Document, Entity, Mention
@@ -16,6 +18,7 @@ if TYPE_CHECKING:
 
 __version__ = "0.1.0"
 __all__ = [
+    "AttributeExtractor",
     "Document",
     "Entity",
     "Extractor",
@@ -26,6 +29,7 @@ __all__ = [
     "evaluate",
     "read_documents",
     "serve",
+    "train_attributes",
     "train_labels",
     "train_vectors",
     "train_wikipedia",
@@ -41,6 +45,8 @@ _HOMES = {
     "ReadOptions": "sources.origin",
     "read_documents": "sources.documents",
     "serve": "web.server",
+    "AttributeExtractor": "attributes.extractor",
+    "train_attributes": "attributes.patterns.learning",
     "evaluate": "training.jobs",
     "train_labels": "training.jobs",
     "train_vectors": "training.jobs",

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from functools import partial
 from os import PathLike
-from typing import TYPE_CHECKING, Any, BinaryIO, Self
+from typing import TYPE_CHECKING, Any, BinaryIO, Self, TypedDict, Unpack
 
 from kgupdate.dates import parse_date
 from kgupdate.errors import InputError, NotFoundError, extra
@@ -16,7 +16,7 @@ from kgupdate.graph.batch import Batch, Outcome
 from kgupdate.graph.matching import DefaultNovelty, Novelty
 from kgupdate.graph.model import Decision
 from kgupdate.graph.proposals import Proposal, waiting_proposals
-from kgupdate.graph.unread import PassedOver, Unread
+from kgupdate.graph.unread import PassedOver, Reader, Unread
 from kgupdate.graph.vocabulary import as_iri
 from kgupdate.graph.writer import Writer, batches
 from kgupdate.records import Document, Reading, Ruling
@@ -32,6 +32,7 @@ from kgupdate.stores import open_store
 from kgupdate.stores.base import QueryResult
 
 if TYPE_CHECKING:
+    from kgupdate.attributes.extractor import AttributeExtractor
     from kgupdate.export.exporting import Exported
     from kgupdate.export.job import Unmatched
     from kgupdate.extract.extractor import Extractor
@@ -63,6 +64,18 @@ class Summary(PassedOver):
 
 OnBatch = Callable[[list[Outcome], Summary], None]
 Names = str | Collection[str]
+
+
+class RunOptions(TypedDict, total=False):
+    options: ReadOptions | None
+    workers: int
+    """Local processes. With more than one, a script must keep its work under `if __name__ == "__main__"`."""
+    scheduler: str | None
+    """The address of a Dask cluster, to read in their place."""
+    novelty: str
+    vectors: FilePath | None
+    on_batch: OnBatch | None
+    """Gets each batch's outcomes once it is stored."""
 
 
 class KnowledgeGraph:
@@ -102,30 +115,32 @@ class KnowledgeGraph:
         *,
         track: Tracked | None = None,
         extractor: "Extractor | None" = None,
-        options: ReadOptions | None = None,
-        workers: int = 1,
-        scheduler: str | None = None,
-        novelty: str = "default",
-        vectors: FilePath | None = None,
-        on_batch: OnBatch | None = None,
+        attributes: bool = False,
+        **how: Unpack[RunOptions],
     ) -> Summary:
-        """Read documents, and record the facts in them. `on_batch` gets each batch's outcomes once it is stored.
-
-        They are read by so many `workers`, or by those of a Dask `scheduler`. With more than one local worker,
-        a script must keep its work under `if __name__ == "__main__"`.
-        """
+        """Read documents, and record the facts in them; with `attributes`, the open attributes too."""
         from kgupdate.extract.extractor import Extractor
-        from kgupdate.extract.parallel import Workers
 
         if extractor and track is not None:
             raise InputError("give `track` to the extractor, or leave `extractor` out")
-        extractor, summary = extractor or Extractor(track=self.tracked(track)), Summary()
-        report = on_batch or (lambda outcomes, summary: None)
-        items, writer = SourceReader(options, summary.report).read(sources), Writer(self.store, self._base)
-        with Workers(extractor.read, workers, scheduler) as pool:
-            documents = pool.documents(items)
-            unread = Unread(self.store, extractor, summary).among(documents, partial(report, [], summary))
-            return _record(pool.read(unread), _novelty(novelty, vectors), writer, summary, report)
+        extractor = extractor or Extractor(track=self.tracked(track))
+        if not attributes:
+            return self._read(sources, extractor, **how)
+        from kgupdate.attributes.extractor import AttributeExtractor
+        from kgupdate.attributes.reader import AttributeReader
+        from kgupdate.attributes.triples import LANGUAGES
+
+        return self._read(sources, AttributeReader(*map(AttributeExtractor, LANGUAGES), facts=extractor), **how)
+
+    def attributes(
+        self, sources: DocumentSources, language: "str | AttributeExtractor", **how: Unpack[RunOptions]
+    ) -> Summary:
+        """Record open attributes alone. `language` is "en" or "ja", or an extractor for one."""
+        from kgupdate.attributes.extractor import AttributeExtractor
+        from kgupdate.attributes.reader import AttributeReader
+
+        extractor = AttributeExtractor(language) if isinstance(language, str) else language
+        return self._read(sources, AttributeReader(extractor), **how)
 
     def watch(
         self,
@@ -303,6 +318,28 @@ class KnowledgeGraph:
         from kgupdate.graph.validation import validate
 
         return validate(self.store, on_progress)
+
+    def _read(
+        self,
+        sources: DocumentSources,
+        reader: Reader,
+        *,
+        options: ReadOptions | None = None,
+        workers: int = 1,
+        scheduler: str | None = None,
+        novelty: str = "default",
+        vectors: FilePath | None = None,
+        on_batch: OnBatch | None = None,
+    ) -> Summary:
+        """The main job: sources, documents, those not yet read, their mentions, and the verdicts into the store."""
+        from kgupdate.extract.parallel import Workers
+
+        summary, writer, report = Summary(), Writer(self.store, self._base), on_batch or (lambda *_: None)
+        items = SourceReader(options, summary.report).read(sources)
+        with Workers(reader.read, workers, scheduler) as pool:
+            documents = pool.documents(items)
+            unread = Unread(self.store, reader, summary).among(documents, partial(report, [], summary))
+            return _record(pool.read(unread), _novelty(novelty, vectors), writer, summary, report)
 
     def _curate(self, decide: Callable[[Batch], list[Decision]]) -> Summary:
         def logged(batch: Batch) -> list[Decision]:

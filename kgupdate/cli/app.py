@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from kgupdate import __version__
-from kgupdate.cli import curate, export, learn, look, read, serve, settings, watch
+from kgupdate.cli import attributes, curate, export, learn, look, read, serve, settings, watch
 from kgupdate.cli.terminal import MessageHandler, say
 from kgupdate.errors import KgupdateError
 
@@ -23,7 +23,16 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
-for command in (read.run, watch.watch, read.extract, read.add, read.load, curate.review, curate.retract):
+for command in (
+    read.run,
+    watch.watch,
+    read.extract,
+    attributes.attributes,
+    read.add,
+    read.load,
+    curate.review,
+    curate.retract,
+):
     app.command()(command)
 for command in (
     look.query,
@@ -36,6 +45,7 @@ for command in (
     learn.evaluate,
 ):
     app.command()(command)
+learn.train.command("attributes")(attributes.train)
 app.add_typer(curate.entity, name="entity")
 app.add_typer(learn.train, name="train")
 

@@ -45,6 +45,9 @@ def run(
     sources: Sources,
     track: Track = None,
     aliases: Aliases = None,
+    attributes: Annotated[
+        bool, typer.Option("--attributes", help="Also open attributes, in English or Japanese.")
+    ] = False,
     as_json: AsJson = False,
     model: Model = None,
     extractor: Kind = None,
@@ -60,7 +63,7 @@ def run(
     tracked = graph.tracked(track)
     reader = Extractor(model=model, extractor=extractor, track=tracked, aliases=aliases, threshold=threshold)
     job = partial(graph.run, sources, extractor=reader, options=options, novelty=novelty, vectors=vectors)
-    job = partial(job, workers=cores(workers), scheduler=scheduler)
+    job = partial(job, attributes=attributes, workers=cores(workers), scheduler=scheduler)
     record(graph, job, as_json)
 
 

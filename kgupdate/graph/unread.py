@@ -11,7 +11,7 @@ from kgupdate.graph.batch import was_read
 from kgupdate.graph.lookup import fetch_documents
 from kgupdate.graph.model import KnownDocument
 from kgupdate.graph.versions import is_other_article, is_row_number, stored_sources
-from kgupdate.records import Document, Source, digest
+from kgupdate.records import Document, Reading, Source, digest
 from kgupdate.sources.summaries import Summary
 from kgupdate.stores.base import Store
 from kgupdate.stores.sparql import fill
@@ -28,6 +28,8 @@ class Reader(Protocol):
     def has_subject(self, document: Document) -> bool: ...
 
     def knows_language(self, document: Document) -> bool: ...
+
+    def read(self, document: Document) -> Reading: ...
 
 
 @dataclass(slots=True)
