@@ -34,6 +34,16 @@ def test_a_backup_holds_every_quad_and_restores_the_same_state(news, syntax):
         assert (again.verdict, again.status) == ("known", "rejected")
 
 
+@pytest.mark.on_every_store
+def test_a_backup_comes_back_out_of_any_store(backup, graph):
+    def records(text):
+        return sorted(line for line in text.splitlines() if "example.org/p>" not in line and "/q>" not in line)
+
+    graph.load("backup.nq")
+    text = exported(graph, "nquads")
+    assert (records(text), text.count("_:")) == (records(Path("backup.nq").read_text()), 2)
+
+
 def test_a_restored_store_can_be_changed(backup, graph):
     graph.load("backup.nq")
     assert state(graph) == backup
