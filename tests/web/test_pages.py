@@ -3,6 +3,7 @@ from html import unescape
 
 from kgupdate.errors import StoreError
 from tests.helpers import add, load_turtle, said, snapshot
+from tests.servers import on_every_store
 from tests.web.newsroom import ADA, BO, HTML, client_of, path, reported, status, stock
 
 
@@ -18,7 +19,8 @@ def headings(response):
     ]
 
 
-def test_every_kind_of_page_on_either_store(graph):
+@on_every_store
+def test_every_kind_of_page_on_every_store(graph):
     with client_of(graph) as client:
         client.headers.update(HTML)
         assert "No facts yet" in text_of(client.get("/"))
