@@ -67,7 +67,7 @@ class UsersData:
         for label, iri in self.labelled({form for some in forms.values() for form in some}):
             bearers[label].add(iri)
         described = self.describe(iri for iris in bearers.values() for iri in iris)
-        found = {}
+        found: dict[str, str] = {}
         for text, some in forms.items():
             things = {described[iri] for form in some for iri in bearers[form] if iri in described}
             things = {known for known in things if known.type not in _NO_PHRASE}

@@ -44,9 +44,9 @@ class _NoRedirects(urllib.request.HTTPRedirectHandler):
 class _BasicOnceAskedFor(urllib.request.HTTPBasicAuthHandler):
     """After any success urllib would send the bare password ahead, even to a server that asked for a digest."""
 
-    def http_response(self, request: urllib.request.Request, response: HTTPResponse) -> HTTPResponse:
-        was_basic = request.get_header("Authorization", "").startswith("Basic ")
-        return super().http_response(request, response) if was_basic else response
+    def http_response(self, req: urllib.request.Request, response: HTTPResponse) -> HTTPResponse:
+        was_basic = req.get_header("Authorization", "").startswith("Basic ")
+        return super().http_response(req, response) if was_basic else response
 
     https_response = http_response
 

@@ -4,7 +4,6 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from functools import cache
-from itertools import product
 from urllib.parse import unquote
 
 from pyoxigraph import Literal, NamedNode
@@ -44,7 +43,7 @@ class Things:
         naming = [iri for iri in self._naming if iri not in self._usage.unused_for_names]
         tagged = (Literal(label, language=language) for label in labels for language in _languages(label))
         triples = self._triples.towards(tagged, naming)
-        triples += self._triples.with_pairs(product(nodes(naming), map(Literal, labels)))
+        triples += (triple for iri in naming for triple in self._triples.with_values(iri, map(Literal, labels)))
         found = {(triple.value.value, triple.subject) for triple in theirs(triples)}
         guessed = {DBPEDIA + label.replace(" ", "_"): label for label in labels if self._uses_dbpedia}
         found |= {(guessed[iri], iri) for iri in self._named_by_iri(filter(as_iri, guessed))}
@@ -58,7 +57,7 @@ class Things:
     def own_iris(self, twins: Iterable[str]) -> dict[str, str]:
         """The same, looked up from the other end."""
         asked = nodes(filter(mappings.is_encyclopedic, twins)) if self._usage.has_twins else []
-        return _twins(self._triples.with_pairs((OWL.sameAs, twin) for twin in asked))
+        return _twins(self._triples.with_values(OWL.sameAs.value, asked))
 
     def describe(self, iris: Iterable[str]) -> dict[str, KnownEntity]:
         """What our records and the user's triples together say about who these are."""
@@ -96,7 +95,7 @@ class Things:
         return {t.value.value for t in theirs(self._triples.matching(fill("users-mentioned"), ["o"], resources))}
 
     def _about(self, iris: Iterable[str], predicates: Collection[str]) -> dict[str, list[Triple]]:
-        about = defaultdict(list)
+        about: dict[str, list[Triple]] = defaultdict(list)
         for triple in self._triples.of(iris, predicates):
             about[triple.subject] += [triple] if isinstance(triple.value, NamedNode | Literal) else []
         return about

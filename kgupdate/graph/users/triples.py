@@ -41,11 +41,12 @@ class Triples:
         return self._triples(self.rows(_with_predicates(predicates), ["s"], nodes(subjects) if predicates else ()))
 
     def towards(self, values: Iterable[Term], predicates: Collection[str]) -> list[Triple]:
-        """This reads all that has the value, so ask `with_pairs` for one that many of our records have."""
+        """This reads all that has the value, so ask `with_values` for one that many of our records have."""
         return self._triples(self.rows(_with_predicates(predicates), ["o"], values if predicates else ()))
 
-    def with_pairs(self, pairs: Iterable[Term]) -> list[Triple]:
-        return self.matching(fill("users-any-triples"), ["p", "o"], pairs)
+    def with_values(self, predicate: str, values: Iterable[Term]) -> list[Triple]:
+        rows = self.rows(fill("users-triples-with", predicate=NamedNode(predicate)), ["o"], values)
+        return self._triples(row | {"p": NamedNode(predicate)} for row in rows)
 
     def matching(self, pattern: str, keys: Sequence[str], items: Iterable[Term]) -> list[Triple]:
         return self._triples(self.rows(pattern, keys, items))

@@ -87,7 +87,8 @@ def test_names_are_asked_for_together_and_once(service, monkeypatch):
 
     assert requests("first") < 30
     assert requests("second") == 0
-    monkeypatch.setattr("time.time", lambda now=time.time(): now + 3_601)
+    later = time.time() + 3_601
+    monkeypatch.setattr("time.time", lambda: later)
     assert requests("later") > 0
 
 
