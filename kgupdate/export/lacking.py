@@ -50,12 +50,13 @@ class Comparison:
         memory.recall_facts_about(ends)
         phrases = (fact.state.claim.value for fact in near)
         self._phrases = memory.users.things_named(value.text for value in phrases if not (value.iri or value.date))
-        self._reports = reports_of(memory.store, (fact.iri for fact in near))
+        self._near = {fact.iri for fact in near}
+        self._reports = reports_of(memory.store, self._near)
 
     def additions(self, fact: Fact) -> list[Addition]:
-        """None where the Wikibase has it, or has deprecated it."""
+        """Empty where the Wikibase has it, or has deprecated it."""
         claim = self._as_theirs(fact.state.claim)
-        stance = self._memory.users_stance(claim) if fact.iri in self._reports else Stance()
+        stance = self._memory.users_stance(claim) if fact.iri in self._near else Stance()
         if stance.deprecated:
             return []
         if stance.knows:
@@ -84,7 +85,7 @@ class Comparison:
         for label, iri in self._memory.users.labelled({label for some in labels.values() for label in some}):
             bearers[label].update([iri] if self._wikibase.item_id(iri) else [])
         self._memory.recall_entities(iri for some in bearers.values() for iri in some)
-        found = {}
+        found: dict[str, str] = {}
         for one, some in labels.items():
             items = {iri for label in some for iri in bearers[label]}
             items = {iri for iri in items if _may_be(one.type, self._memory.entities[iri].type)}

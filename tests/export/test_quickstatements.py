@@ -99,6 +99,22 @@ def test_qualifiers(wikidata):
     assert "other qualifiers" in reason
 
 
+def test_two_facts_with_one_value_are_not_made_one_statement(wikidata):
+    won = ({"sentence": f"He won the Small Medal in {year}.", "document": year} for year in ("2004", "2008"))
+    add(wikidata, *(about("Q2", "Bo Lind", "award", "Small Medal", **more) for more in won))
+    [line], [reason] = commands(wikidata)
+    assert (line.count("P585"), "would be mixed" in reason) == (1, True)
+
+
+def test_the_wikibase_may_be_a_reference(oxigraph):
+    oxigraph.clear()
+    with KnowledgeGraph(oxigraph.url) as theirs, KnowledgeGraph("kg") as graph:
+        load_items(theirs)
+        add(graph, about("Q1", ADA, "title", "poet"), about("Q1", ADA, "award", "Small Medal"))
+    with KnowledgeGraph("kg", reference=oxigraph.url) as graph:
+        assert commands(graph) == (["Q1 P166 Q14"], [])
+
+
 def test_an_end_goes_on_the_statement_that_is_there(wikidata):
     add(wikidata, about("Q2", "Bo Lind", "memberOf", "Oslo Rovers", sentence="Lind quit Oslo Rovers.", ended=True))
     assert commands(wikidata) == (["Q2 P54 Q21 P582 +2020-00-00T00:00:00Z/9"], [])

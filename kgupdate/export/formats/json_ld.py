@@ -29,7 +29,7 @@ def _node(subject: Any, about: Iterable[Quad]) -> dict[str, Any]:
             values["@type"].append(_compact(quad.object.value))
         else:
             values[_compact(quad.predicate.value)].append(_value(quad.object))
-    return _value(subject) | {key: found[0] if len(found) == 1 else found for key, found in values.items()}  # type: ignore[no-any-return]
+    return {**_value(subject), **{key: found[0] if len(found) == 1 else found for key, found in values.items()}}
 
 
 def _value(term: Any) -> Any:

@@ -24,16 +24,26 @@ def _write(job: Job) -> None:
         raise InputError(f"QuickStatements is for a Wikibase, and {job.vocabulary} is none")
     if wikibase.name not in memory.users.vocabularies:
         logging.getLogger("kgupdate").warning("the store has no statements of %s to compare with", wikibase.name)
+    written: dict[tuple[str | None, ...], Addition] = {}
     for facts in selected(job):
         comparison = Comparison(job.memory(), wikibase, facts)
         for fact in facts:
             try:
-                additions = comparison.additions(fact)
+                additions = [one for one in comparison.additions(fact) if _is_first(one, written)]
             except NeedsAttentionError as reason:
                 job.leave_out(fact.iri, fact.claims[0], str(reason))
             else:
                 job.write("".join(_line(addition, wikibase) for addition in additions))
                 job.count(facts=bool(additions))
+
+
+def _is_first(addition: Addition, written: dict[tuple[str | None, ...], Addition]) -> bool:
+    """The tool would make one statement of two with the same value, and give it the qualifiers of both."""
+    value = addition.value
+    first = written.setdefault((addition.subject.iri, addition.property, value.iri or value.text), addition)
+    if first.qualifiers != addition.qualifiers:
+        raise NeedsAttentionError("the export has this value with other qualifiers, and the two would be mixed")
+    return first is addition
 
 
 def _line(addition: Addition, wikibase: Vocabulary) -> str:
