@@ -122,7 +122,9 @@ def _name_suffices(known: KnownEntity, said: Sequence[Said], fit: Fit, memory: M
     if not is_encyclopedic(known.iri):
         return True
     if bare or known.type != "person":
-        return not bare
+        # An export's untyped "Cambridge" is the town, and not the university of that short name.
+        label = known.value.text
+        return not (bare or (known.type is None and "," not in label and countries_of(label)))
     held, told = memory.users_claims(known.iri), [one.claim for one in said if one.confidence >= CREDIBLE]
     countries, own_countries = _countries(told), _countries(held)
     if fit.unlikely or (countries and own_countries and countries.isdisjoint(own_countries)):

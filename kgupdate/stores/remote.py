@@ -1,80 +1,37 @@
 """Any SPARQL 1.1 endpoint, with authentication, timeouts and retries."""
 
 import re
-import shutil
-import ssl
-import tempfile
 import time
 import urllib.request
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from email.message import Message
-from email.utils import mktime_tz, parsedate_tz
 from http import HTTPStatus
 from http.client import HTTPException, HTTPResponse
 from itertools import count
-from socket import gaierror
-from typing import IO, Any, NamedTuple, cast
+from typing import IO
 from urllib.error import HTTPError
-from urllib.parse import unquote, urlsplit
 
 from pyoxigraph import BlankNode, Quad, QueryResultsFormat, RdfFormat, parse, parse_query_results
-from SPARQLWrapper import POST, POSTDIRECTLY, URLENCODED, SPARQLWrapper
+from SPARQLWrapper import POST, POSTDIRECTLY, URLENCODED
 
 from kgupdate.errors import QueryError, StoreError
 from kgupdate.stores import virtuoso
 from kgupdate.stores.base import QueryResult, Store
 from kgupdate.stores.sparql import fill, page_of, quad_blocks, query_form
+from kgupdate.stores.transport import (
+    PASSING_TROUBLE,
+    Answer,
+    BasicOnceAskedFor,
+    Client,
+    NoRedirects,
+    spool,
+    wait_before_retry,
+    without_credentials,
+)
 
-_PASSING_TROUBLE = {408, 429, 502, 503, 504}
-_FIRST_WAIT = 0.25
 _LONGEST_WAIT = 120
 _ROW_LIMIT = "X-SPARQL-MaxRows"
-_BYTES_IN_MEMORY = 32_000_000
 _QUERY_SERVICE = re.compile(r"/(query|sparql)/?$")
-
-
-class _NoRedirects(urllib.request.HTTPRedirectHandler):
-    """urllib would follow a redirect with a GET and no body, and the update would be lost."""
-
-    def redirect_request(self, *_: Any, **__: Any) -> None:
-        return None
-
-
-class _BasicOnceAskedFor(urllib.request.HTTPBasicAuthHandler):
-    """After any success urllib would send the bare password ahead, even to a server that asked for a digest."""
-
-    def http_response(self, req: urllib.request.Request, response: HTTPResponse) -> HTTPResponse:
-        was_basic = req.get_header("Authorization", "").startswith("Basic ")
-        return super().http_response(req, response) if was_basic else response
-
-    https_response = http_response
-
-
-class _Answer(NamedTuple):
-    headers: Message
-    body: IO[bytes]
-
-
-def _spool() -> IO[bytes]:
-    """A long answer goes to disk, and is parsed from there as it is read."""
-    return tempfile.SpooledTemporaryFile(_BYTES_IN_MEMORY)
-
-
-class _Client(SPARQLWrapper):
-    """SPARQLWrapper's own sending installs a process-wide opener and rounds timeouts, so we bring an opener."""
-
-    def open(self, opener: urllib.request.OpenerDirector, timeout: float) -> HTTPResponse:
-        return cast(HTTPResponse, opener.open(self._createRequest(), timeout=timeout))
-
-    def send(self, opener: urllib.request.OpenerDirector, timeout: float) -> _Answer:
-        body = _spool()
-        with self.open(opener, timeout) as response:
-            shutil.copyfileobj(response, body)
-            if response.length:
-                raise HTTPException("the answer was cut off")
-        body.seek(0)
-        return _Answer(response.headers, body)
 
 
 class RemoteStore(Store):
@@ -99,8 +56,8 @@ class RemoteStore(Store):
         self._agent, self._flag, self._silent_until = agent, flag, 0.0
         self._is_virtuoso: bool | None = None
         """Unknown until the server first answers."""
-        self.location, in_url = _without_credentials(url, flag)
-        self._update_url = _without_credentials(update_url, "--update-url")[0] if update_url else None
+        self.location, in_url = without_credentials(url, flag)
+        self._update_url = without_credentials(update_url, "--update-url")[0] if update_url else None
         self._user, self._password = user or in_url[0], password or in_url[1]
         self._token, self._timeout, self._retries = token, timeout, retries
         if self._password and not self._user:
@@ -119,7 +76,7 @@ class RemoteStore(Store):
             raise StoreError(f"{self.location} cut the answer short; raise its ResultSetMaxRows")
         try:
             if self._is_virtuoso and media_type == accept:
-                virtuoso.write_results(self._pages(text, accept, answer), body := _spool())
+                virtuoso.write_results(self._pages(text, accept, answer), body := spool())
                 body.seek(0)
             if gives_triples and (syntax := RdfFormat.from_media_type(media_type)):
                 return iter([quad.triple for quad in parse(body, syntax)])
@@ -159,7 +116,7 @@ class RemoteStore(Store):
             self.select(fill("any-triple"))
         return bool(self._is_virtuoso)
 
-    def _pages(self, text: str, accept: str, first: _Answer) -> Iterator[IO[bytes]]:
+    def _pages(self, text: str, accept: str, first: Answer) -> Iterator[IO[bytes]]:
         """Virtuoso stops at a limit of rows, and says so only in a header."""
         if (limit := int(first.headers.get(_ROW_LIMIT, 0))) == 0:
             yield first.body
@@ -188,8 +145,8 @@ class RemoteStore(Store):
             return
         self._request(last, text, "INSERT", "*/*", retries)
 
-    def _client(self, url: str, text: str, form: str, accept: str) -> _Client:
-        client = _Client(url, agent=self._agent)
+    def _client(self, url: str, text: str, form: str, accept: str) -> Client:
+        client = Client(url, agent=self._agent)
         client.setMethod(POST)
         # A form takes long to encode, but Virtuoso never answers a query that isn't in one.
         client.setRequestMethod(POSTDIRECTLY if form == "INSERT" or self._is_virtuoso is False else URLENCODED)
@@ -201,7 +158,7 @@ class RemoteStore(Store):
         client.queryString, client.queryType = text, form
         return client
 
-    def _request(self, url: str, text: str, form: str, accept: str, retries: int | None = None) -> _Answer:
+    def _request(self, url: str, text: str, form: str, accept: str, retries: int | None = None) -> Answer:
         client, attempt = self._client(url, text, form, accept), 0
         while True:
             if (left := self._silent_until - time.monotonic()) > _LONGEST_WAIT:
@@ -210,13 +167,13 @@ class RemoteStore(Store):
             try:
                 return self._checked(client.send(self._opener(), self._timeout))
             except (OSError, HTTPException, ValueError) as error:
-                wait = _wait_before_retry(error, attempt)
+                wait = wait_before_retry(error, attempt)
                 self._silent_until = time.monotonic() + (wait or 0)
                 if wait is None or attempt == (self._retries if retries is None else retries):
                     raise self._explain(error, url, writing=form == "INSERT") from None
             attempt += 1
 
-    def _checked(self, answer: _Answer) -> _Answer:
+    def _checked(self, answer: Answer) -> Answer:
         self._is_virtuoso = answer.headers.get("Server", "").startswith("Virtuoso")
         if self._is_virtuoso:
             self.commit_query = "commit-virtuoso"
@@ -227,8 +184,8 @@ class RemoteStore(Store):
 
     def _opener(self) -> urllib.request.OpenerDirector:
         """The server's challenge picks basic or digest authentication. Fuseki's default is digest."""
-        schemes = (urllib.request.HTTPDigestAuthHandler, _BasicOnceAskedFor) if self._user else ()
-        return urllib.request.build_opener(_NoRedirects, *(scheme(self._passwords) for scheme in schemes))
+        schemes = (urllib.request.HTTPDigestAuthHandler, BasicOnceAskedFor) if self._user else ()
+        return urllib.request.build_opener(NoRedirects, *(scheme(self._passwords) for scheme in schemes))
 
     def _explain(self, error: Exception, url: str, *, writing: bool) -> StoreError:
         if not isinstance(error, HTTPError):
@@ -257,7 +214,7 @@ class RemoteStore(Store):
             return _NoSuchEndpointError(f"{url} {hint} (HTTP {error.code})")
         if error.code == HTTPStatus.BAD_REQUEST and not writing:
             return QueryError(f"{url} refused the query: {detail}")
-        kind = BusyError if error.code in _PASSING_TROUBLE else StoreError
+        kind = BusyError if error.code in PASSING_TROUBLE else StoreError
         return kind(f"{url} failed with HTTP {error.code}: {detail or error.reason}")
 
 
@@ -271,32 +228,3 @@ class _StaleError(StoreError):
 
 class _NoSuchEndpointError(StoreError):
     pass
-
-
-def _without_credentials(url: str, flag: str) -> tuple[str, tuple[str | None, str | None]]:
-    """Messages show the URL, so a password must not stay in it."""
-    try:
-        parts = urlsplit(url)
-        valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
-    except ValueError:
-        valid = False
-    if not valid:
-        raise StoreError(f"the URL of {flag} is not valid; it should look like http://localhost:3030/kg")
-    if parts.query or parts.fragment:
-        raise StoreError(f"give the URL of {flag} without '?' or '#'; it should look like http://localhost:3030/kg")
-    bare = parts._replace(netloc=parts.netloc.rpartition("@")[2]).geturl()
-    return bare, (unquote(parts.username or "") or None, unquote(parts.password or "") or None)
-
-
-def _wait_before_retry(error: Exception, attempt: int) -> float | None:
-    """None where trying again can't help."""
-    backoff: float = _FIRST_WAIT * 2**attempt
-    if not isinstance(error, HTTPError):
-        lasting = isinstance(getattr(error, "reason", error), gaierror | ssl.SSLCertVerificationError | ValueError)
-        return None if lasting else backoff
-    if error.code not in _PASSING_TROUBLE:
-        return None
-    asked = error.headers.get("Retry-After", "")
-    if date := parsedate_tz(asked):
-        return max(mktime_tz(date) - time.time(), backoff)
-    return float(asked) if asked.isdecimal() else backoff

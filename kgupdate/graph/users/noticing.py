@@ -48,7 +48,6 @@ class Usage:
         self.properties = {one.iri: one for one in (*mappings.our_properties(), *found)}
         self.properties |= {one.iri: one for one in naming if one.iri in in_use}
         self.unused_for_names = {one.iri for one in naming} - in_use
-        self.kinds = {iri: kind for kind, iri in own.classes.items()}
 
     def meaning(self, *meanings: str) -> list[str]:
         """The predicates that have one of these meanings."""
@@ -75,7 +74,8 @@ def _wikibase_properties(entities: Iterable[str], triples: Triples) -> dict[str,
     found = {}
     for entity, said in sorted(about.items()):
         texts = sorted((t.predicate, t.value.value) for t in said if getattr(t.value, "language", None) in LANGUAGES)
-        named = {match[1] for _, text in texts if (match := _OF_WIKIDATA.fullmatch(text))}
+        own_id = entity.rpartition("/")[2]
+        named = {match[1] for _, text in texts if text != own_id and (match := _OF_WIKIDATA.fullmatch(text))}
         labelled = (by_label.get(text.lower()) for predicate, text in texts if predicate == mappings.LABEL)
         like = by_id.get(min(named)) if len(named) == 1 else next(filter(None, labelled), None)
         if like and (iri := mappings.direct(entity)) != entity:

@@ -36,7 +36,7 @@ class Things:
         self._triples, self._usage = triples, usage
         self._naming = usage.meaning(mappings.LABEL) + usage.meaning(mappings.ALIAS)
         self._typing, self._births = usage.meaning(mappings.TYPE), usage.meaning(KG.dateOfBirth.value)
-        self._kinds: dict[str, str | None] = dict(usage.kinds)
+        self._kinds: dict[str, str | None] = {}
 
     def labelled(self, labels: Collection[str]) -> list[tuple[str, str]]:
         """Each label, with the IRI of something of the user's that bears it."""
@@ -45,7 +45,8 @@ class Things:
         triples = self._triples.towards(tagged, naming)
         triples += (triple for iri in naming for triple in self._triples.with_values(iri, map(Literal, labels)))
         found = {(triple.value.value, triple.subject) for triple in theirs(triples)}
-        guessed = {DBPEDIA + label.replace(" ", "_"): label for label in labels if self._uses_dbpedia}
+        unknown = set(labels) - {label for label, _ in found} if self._uses_dbpedia else ()
+        guessed = {DBPEDIA + label.replace(" ", "_"): label for label in unknown}
         found |= {(guessed[iri], iri) for iri in self._named_by_iri(filter(as_iri, guessed))}
         own = self.own_iris(iri for _, iri in found)
         return sorted({(label, own.get(iri, iri)) for label, iri in found})
@@ -155,7 +156,7 @@ class Things:
     def _learn_kinds(self, classes: Iterable[str]) -> None:
         """By the nearest class, itself or above it, that `classes.tsv` lists under its name or its label."""
         unknown = {iri for iri in classes if iri not in self._kinds and as_iri(iri) and not iri.startswith(KG.iri)}
-        above = self._above(unknown, self._usage.meaning(mappings.SUBCLASS))
+        above = self._above(unknown, [*self._usage.meaning(mappings.SUBCLASS), OWL.equivalentClass.value])
         names = self.names(one for iri in unknown for one in (iri, *above[iri]))
         for iri in unknown:
             kinds = (_listed_kind(c) or self._kinds.get(c) or _kind_by_label(names[c]) for c in (iri, *above[iri]))

@@ -74,3 +74,17 @@ def test_a_class_is_known_by_its_label_or_by_those_above_it():
         subject(graph, ADA, ("employeeOf", "Borealis"), ("residence", "Borealis"))
         values = "SELECT ?o { VALUES ?p { kg:residence kg:employeeOf } GRAPH ?g { ?s ?p ?o } } ORDER BY ?o"
         assert rows(graph, values) == [(f"{WD}Q2",), (f"{WD}Q3",)]
+
+
+def test_an_untyped_town_is_not_the_body_of_its_name():
+    with KnowledgeGraph() as graph:
+        load_turtle(graph, f'{PREFIXES} wd:Q1 rdfs:label "Boston"@en .')
+        assert judged(graph, ADA, ("memberOf", "Boston"), ("residence", "Boston")) == ["new proposed", "new accepted"]
+
+
+def test_the_user_declares_classes():
+    with KnowledgeGraph() as graph:
+        classes = "ex:Vessel rdfs:subClassOf ex:Ship . ex:Yard owl:equivalentClass kg:Organization ."
+        things = 'ex:a a ex:Vessel ; rdfs:label "Bo" . ex:b a ex:Yard ; rdfs:label "Bo" .'
+        load_turtle(graph, f"{PREFIXES} {classes} {things}")
+        assert subject(graph, "Bo", ("inception", "1900")) == "http://example.org/b"

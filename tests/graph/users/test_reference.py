@@ -8,9 +8,12 @@ from urllib.parse import parse_qs
 
 import pyoxigraph
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from kgupdate import KnowledgeGraph
 from kgupdate.errors import StoreError
+from kgupdate.stores import reference
 from tests.graph.users.graphs import ADA, WD, WIKIDATA, judged, subject
 from tests.helpers import TURTLE_PREFIXES, add, asserted, json_lines, kgupdate, load_turtle, said, snapshot, write_lines
 from tests.servers import on_every_server
@@ -126,3 +129,16 @@ def test_an_item_that_the_user_says_is_their_own_is_no_namesake_and_lends_its_st
         load_turtle(graph, f'ex:globex rdfs:label "Globex" ; {same} <{WD}Q901005> .')
         assert subject(graph, "Adelheid Quist", ("title", "cook")) == "http://example.org/ada"
         assert judged(graph, ADA, ("title", "novelist"), ("employeeOf", "Globex")) == ["known accepted"] * 2
+
+
+@given(st.lists(st.builds(pyoxigraph.Literal, st.text(), language=st.sampled_from([None, "en", "mul"])), max_size=5))
+def test_any_text_comes_back_from_the_cache_unchanged(values):
+    answer = [{"s": pyoxigraph.BlankNode(), "o": value} for value in values]
+    assert reference._parsed("".join(map(reference._line, answer))) == answer
+
+
+def test_a_host_that_wants_a_contact_is_not_asked_without_one(service, monkeypatch):
+    monkeypatch.setattr(reference, "_WIKIMEDIA", (".127.0.0.1",))
+    with pytest.raises(StoreError, match="--contact"):
+        KnowledgeGraph(reference=service.url)
+    assert service.asked == []
