@@ -3,6 +3,7 @@
 import io
 import logging
 import os
+import signal
 import sys
 from typing import Annotated
 
@@ -74,6 +75,7 @@ def main() -> None:
         sys.stdout.reconfigure(errors="backslashreplace")
     logger = logging.getLogger("kgupdate")
     logger.addHandler(MessageHandler())
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that what is half written is cleared away
     try:
         app(prog_name="kgupdate")
     except KgupdateError as error:

@@ -1,6 +1,7 @@
 """The extractor: a document in, its mentions out."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -16,6 +17,7 @@ from kgupdate.extract.lessons import read_lessons, taught
 from kgupdate.extract.manifest import EXTRACTORS, ONTOLOGY, TOKENIZER, Manifest
 from kgupdate.extract.neural import NeuralReader
 from kgupdate.extract.words import Words
+from kgupdate.novelty.qualifiers import find_qualifiers
 from kgupdate.records import Document, Mention, Reading, Source, digest, fingerprint_of
 from kgupdate.resources import DEFAULT_MODEL
 from kgupdate.sources.files import FilePath
@@ -125,8 +127,8 @@ class Extractor:
         given = self._given_names(document)
         country = None if given == [] else country_of_story(document.content)
         source = Source.of(document, country)
-        mentions = () if given == [] else tuple(self._mentions(Words.from_text(document.content), source, given))
-        return Reading(source, mentions, self.fingerprint(document))
+        mentions = [] if given == [] else list(self._mentions(Words.from_text(document.content), source, given))
+        return Reading(source, tuple(mentions if given is None else _of_wanted(mentions)), self.fingerprint(document))
 
     def _given_names(self, document: Document) -> list[NameSpan] | None:
         """Where the wanted subjects are named, or None if all are wanted."""
@@ -139,7 +141,7 @@ class Extractor:
             confidence = self.manifest.confidence(candidate.score, candidate.relation.name)
             # Reviewers see nothing under the model's own threshold, so their lessons say nothing of it.
             weights = self._lessons if confidence >= self.manifest.threshold else None
-            if (weights or confidence >= self.threshold) and (given is None or candidate.subject.scope != "found"):
+            if weights or confidence >= self.threshold:
                 mention = self._mention(candidate, confidence, words, source)
                 mention = taught(mention, weights) if weights else mention
                 if mention.confidence >= self.threshold:
@@ -168,6 +170,14 @@ class Extractor:
             sentence_start=quote_start,
             model=self.manifest.version,
         )
+
+
+def _of_wanted(mentions: list[Mention]) -> Iterator[Mention]:
+    """A leader's role comes from their title, so it is noted before the titles of those not asked for are dropped."""
+    for mention, qualifier in zip(mentions, find_qualifiers(mentions), strict=True):
+        if mention.subject.scope != "found":
+            dropped = mention.object and mention.object.scope == "found"
+            yield replace(mention, qualifier=qualifier) if dropped and isinstance(qualifier, str) else mention
 
 
 def checked_kind(extractor: str) -> str:

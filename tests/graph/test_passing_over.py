@@ -63,3 +63,10 @@ def test_two_spreadsheets_that_count_from_one_keep_their_facts_and_can_be_correc
     assert asserted(graph) == [*DEATH, ("Ida Burns", "causeOfDeath", "cancer")]
     graph.run([january, february | {"text": "Ida Burns died of pneumonia."}])
     assert asserted(graph) == [*DEATH, ("Ida Burns", "causeOfDeath", "pneumonia")]
+
+
+def test_a_tracked_company_learns_the_role_of_its_untracked_leader(graph):
+    graph.run([{"text": "Marcus Adeyemi, the chairman of Meridale Holdings, spoke."}], track=["Meridale Holdings"])
+    assert [(fact.value, fact.qualifier) for fact in graph.facts("Meridale Holdings")] == [
+        ("Marcus Adeyemi", "chairman")
+    ]
