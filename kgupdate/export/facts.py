@@ -22,6 +22,7 @@ from kgupdate.graph.vocabulary import DCT, KG, PROV, RDF, SCHEMA, records_graph
 from kgupdate.novelty.claims import Claim
 from kgupdate.novelty.values import Value
 from kgupdate.ontology import relation_at, relation_named
+from kgupdate.sources.urls import is_on_the_web
 from kgupdate.stores.base import Store
 from kgupdate.stores.sparql import fill
 
@@ -151,11 +152,11 @@ def reports_of(store: Store, facts: Iterable[str]) -> dict[str, list[Report]]:
     for row in rows:
         said = {name: term.value for name, term in row.items()}
         document = about.get(said["document"], Record())
-        url, quote = document.get(SCHEMA.url) or "", said.get("quote")
+        url, quote = document.get(SCHEMA.url), said.get("quote")
         report = Report(
             mention=said["mention"],
             document=said["document"],
-            url=url if url.lower().startswith(("http://", "https://")) else None,
+            url=url if is_on_the_web(url) else None,
             title=document.get(DCT.title),
             date=document.get(DCT.issued),
             value=said.get("date", said["value"]),

@@ -12,6 +12,7 @@ from kgupdate.graph.lookup import Record
 from kgupdate.graph.model import Head, number_of
 from kgupdate.graph.views import memory_of
 from kgupdate.graph.vocabulary import DCT, KG, PROV, SCHEMA
+from kgupdate.sources.urls import is_on_the_web
 from kgupdate.stores.base import Store
 from kgupdate.web.publishing.negotiation import data_response
 from kgupdate.web.site import Anyone, TheSite
@@ -110,7 +111,7 @@ def _element(entry: Entry, link: str, cause: Record, document: Record, *, public
     _add(element, "category", term=kind)
     _add(element, "link", rel="alternate", href=link)
     _add(element, "summary", cause.get(KG.quote) or statement)
-    if (url := document.get(SCHEMA.url) or "").lower().startswith(("http://", "https://")):
+    if is_on_the_web(url := document.get(SCHEMA.url) or ""):
         _add(element, "link", rel="via", href=url, title=document.get(DCT.title) or url)
     return element
 

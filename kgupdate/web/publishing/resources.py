@@ -12,6 +12,7 @@ from pyoxigraph import Literal, NamedNode, Triple
 from kgupdate.errors import NotFoundError
 from kgupdate.graph.lookup import select_for
 from kgupdate.graph.vocabulary import INTERNAL, KG, PUBLISHED, RDF, RDFS, UNPUBLISHED, as_iri
+from kgupdate.sources.urls import is_on_the_web
 from kgupdate.stores.base import Row, Store
 from kgupdate.stores.sparql import Fragment, fill
 from kgupdate.web.pages.things import entity_page, fact_page
@@ -85,7 +86,7 @@ def _redirect(request: Request, site: Site, own: list[Triple], target: NamedNode
         location = path_under(base, target.value) + (f"?{request.url.query}" if request.url.query else "")
     elif media_type == HTML:
         location = site.href(target.value)
-    elif target.value.startswith(("http://", "https://")):
+    elif is_on_the_web(target.value):
         location = target.value
     else:
         return rdf_response(request, own, media_type)

@@ -8,6 +8,7 @@ from pyoxigraph import BlankNode, NamedNode, Triple
 
 from kgupdate.graph.vocabulary import KG
 from kgupdate.ontology import local_name
+from kgupdate.sources.urls import is_on_the_web
 from kgupdate.web.publishing.negotiation import SHORT_NAMES, path_under, shared
 from kgupdate.web.rendering import render
 from kgupdate.web.site import site_of
@@ -32,7 +33,7 @@ def triples_page(request: Request, title: str, triples: Iterable[Triple], lead: 
         elif iri.startswith(base):
             href = path_under(base, iri)
         else:
-            href = iri if iri.startswith(("http://", "https://")) else ""
+            href = iri if is_on_the_web(iri) else ""
         return Shown(next(short, iri.removeprefix(base)), href, iri.partition("#")[2])
 
     subjects: dict[Any, dict[Any, list[Shown]]] = {}

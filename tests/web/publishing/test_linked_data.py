@@ -7,7 +7,7 @@ from rdflib.namespace import OWL, RDF, RDFS, VOID
 from kgupdate import KnowledgeGraph
 from kgupdate.ontology import target_relations
 from kgupdate.sources.relations import define_from
-from kgupdate.web.publishing import feed
+from kgupdate.web.publishing import census, feed
 from kgupdate.web.publishing.negotiation import HTML, JSON_LD, PAGE_TYPES, TURTLE, best_type
 from tests.helpers import ROOT, add, rows, said
 from tests.web.publishing.conftest import BASE, LOGIN, SECRETS, embedded_only
@@ -125,7 +125,7 @@ class TestUnderABaseWithAPath:
             assert (None, KG.title, None) in triples(get(public, outcome.fact.removeprefix(prefix)))
 
 
-def test_the_ontology_and_void(facts, graph, public):
+def test_the_ontology_and_void(facts, graph, public, monkeypatch):
     ontology = triples(get(public, "ontology"))
     assert {(KG.Person, RDF.type, OWL.Class), (KG.Fact, RDF.type, OWL.Class)} <= set(ontology)
     assert len(triples(get(public, "ontology", JSON_LD))) == len(ontology)
@@ -146,6 +146,13 @@ def test_the_ontology_and_void(facts, graph, public):
     graph.review(accept=facts.stranger)
     assert (counts()[KG.Fact], counts()[KG.Person]) == (3, 2)
     assert get(public, ".well-known/void", HTML).status_code == 200
+
+    monkeypatch.setattr(census, "_ARRIVALS_COUNTED_AT_ONCE", 0)
+    graph.review(accept=facts.proposal)
+    assert [counts()[KG.Fact], counts()[KG.Fact]] == [3, 4]
+    graph.entity_erase("Ada Byrne")
+    assert counts()[KG.Fact] == 4
+    assert "byrne" not in get(public, "void").text
 
 
 def read_feed(client, headers=None):
