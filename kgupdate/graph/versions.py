@@ -10,6 +10,7 @@ from kgupdate.graph.lookup import fetch_documents, select_for
 from kgupdate.graph.vocabulary import url_term
 from kgupdate.records import Document, Source
 from kgupdate.sources.summaries import Summary
+from kgupdate.sources.urls import without_secrets
 from kgupdate.stores.base import Store
 from kgupdate.stores.sparql import fill
 
@@ -36,7 +37,7 @@ def stored_sources(store: Store, ids: Iterable[str]) -> dict[str, Source]:
 
 
 def ids_at(store: Store, url: str) -> list[str]:
-    term = url_term(url)
+    term = url_term(without_secrets(url))
     return [row["id"].value for row in store.select(fill("documents-at", url=term))] if term else []
 
 

@@ -1,5 +1,6 @@
 """Mention lines: what `extract` writes and `add` reads."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import groupby
 from os import PathLike
@@ -16,6 +17,8 @@ from kgupdate.sources.files import FilePath
 MentionSources = FilePath | Iterable[Mention | Mapping[str, Any]]
 
 _MAX_VALUE_LENGTH = 1_000
+_FOLDERS = re.compile(r"^(?:[/~]|\.+/|[A-Za-z]:\\).*[/\\](?=.)")
+"""A model's name is published, and other extractors give its local path."""
 
 
 def mention_line(mention: Mention) -> dict[str, Any]:
@@ -99,7 +102,7 @@ def mention_from_line(record: Mapping[str, Any]) -> Mention:
         end=end,
         sentence=fields.text("sentence"),
         sentence_start=fields.offset("sentence_start"),
-        model=fields.word("model"),
+        model=_FOLDERS.sub("", fields.word("model") or "") or None,
         id=fields.raw("id"),
         qualifier=fields.word("qualifier"),
     )

@@ -15,7 +15,8 @@ from kgupdate.sources.documents import is_url
 from kgupdate.sources.fields import Fields
 from kgupdate.sources.files import FilePath
 from kgupdate.sources.origin import Origin
-from kgupdate.sources.web.client import parsed_url, shown
+from kgupdate.sources.urls import without_secrets
+from kgupdate.sources.web.client import parsed_url
 
 Watched = FilePath | Iterable[FilePath | Mapping[str, Any]]
 
@@ -32,7 +33,7 @@ class Subscription:
 
     @property
     def name(self) -> str:
-        return shown(self.location) if is_url(self.location) else self.location
+        return without_secrets(self.location) if is_url(self.location) else self.location
 
 
 def subscriptions(sources: Watched, interval: float | None, follow_links: bool) -> list[Subscription]:

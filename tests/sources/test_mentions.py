@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from kgupdate.errors import InputError
 from kgupdate.records import Entity, Mention, Source
 from kgupdate.sources.mentions import mention_from_line, mention_line, read_mentions
+from tests.helpers import said
 
 LEAST = {"document": "d", "subject": "s", "subject_name": "Ada Byrne", "relation": "title", "value": "pilot"}
 
@@ -61,3 +62,8 @@ def test_a_flag_written_as_text_keeps_its_meaning():
 def test_a_bad_mention_names_its_number_and_cause(change, cause):
     with pytest.raises(InputError, match=f"mention 2: .*{cause}"):
         list(read_mentions([LEAST, LEAST | change]))
+
+
+@pytest.mark.parametrize(("given", "kept"), [("/home/kim/models/x", "x"), (r"C:\Users\kim\x", "x"), ("org/x", "org/x")])
+def test_a_models_folders_are_not_kept(given, kept):
+    assert mention_from_line(said("Ada Byrne", "title", "poet", model=given)).model == kept

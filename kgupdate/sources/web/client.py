@@ -1,6 +1,5 @@
 """Ask web servers, politely, and never beyond the public web on a stranger's word."""
 
-import re
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -16,13 +15,11 @@ from urllib3.util import Url, parse_url
 from kgupdate import __version__
 from kgupdate.errors import FetchError
 from kgupdate.sources.origin import ReadOptions
+from kgupdate.sources.urls import without_secrets
 from kgupdate.sources.web.addresses import public_address
 from kgupdate.sources.web.manners import AGENT, Host
 
 _HEADERS = {"User-Agent": f"{AGENT}/{__version__} (reads news for a knowledge graph)", "Accept-Encoding": "gzip"}
-_SECRET_PARAMETER = re.compile(
-    r"([?&][\w-]*(?:token|secret|password|api[_-]?key|auth|signature))=[^&#]*", re.IGNORECASE
-)
 _TIMEOUT = urllib3.Timeout(connect=10, read=30)
 _MAX_REDIRECTS = 10
 _PASSING_STATUSES = (408, 425, 429)
@@ -40,11 +37,6 @@ class Answer(NamedTuple):
     status: int
     headers: Mapping[str, str]
     body: Iterator[bytes]
-
-
-def shown(url: str) -> str:
-    """Without a password or token, which must reach neither a log nor the store."""
-    return _SECRET_PARAMETER.sub(r"\1=hidden", re.sub(r"(?<=://)[^/?#]*@", "", url, count=1))
 
 
 class Client:
@@ -75,8 +67,10 @@ class Client:
             target = parsed_url(url)
             host, site = self._host(target.host), target._replace(path=None, query=None, fragment=None).url
             if by_robots:
-                host.check_robots(shown(url), site, partial(self._robots, site, trusted, shown(url)))
-            host.await_turn(shown(url), self._options.host_delay if paced else 0)
+                host.check_robots(
+                    without_secrets(url), site, partial(self._robots, site, trusted, without_secrets(url))
+                )
+            host.await_turn(without_secrets(url), self._options.host_delay if paced else 0)
             with self._request("GET", target, trusted, headers) as answer:
                 if answer.status == 304 or answer.status < 300:
                     yield answer
@@ -85,7 +79,7 @@ class Client:
                     url = urljoin(url, answer.headers["Location"])
                 except (KeyError, ValueError):
                     raise FetchError(f"{answer.url}: the server redirects to no URL") from None
-        raise FetchError(f"{shown(url)}: more than the limit of {_MAX_REDIRECTS} redirects")
+        raise FetchError(f"{without_secrets(url)}: more than the limit of {_MAX_REDIRECTS} redirects")
 
     def _robots(self, site: str, trusted: str | None, wanted: str) -> str:
         """By RFC 9309, a missing file allows all, and one that can't be reached for now allows nothing."""
@@ -104,7 +98,10 @@ class Client:
         self, method: str, target: Url, trusted: str | None, headers: Mapping[str, str], body: bytes | None = None
     ) -> Iterator[Answer]:
         # A webhook's path is often its secret.
-        url, host = shown(target.url) if body is None else f"{target.scheme}://{target.netloc}", target.host or ""
+        url, host = (
+            without_secrets(target.url) if body is None else f"{target.scheme}://{target.netloc}",
+            target.host or "",
+        )
         address = host if host == trusted or self._options.allow_private_links else public_address(host, url)
         login = urllib3.make_headers(basic_auth=unquote(target.auth)) if target.auth else {}
         headers = {**_HEADERS, **login, **headers, "Host": target.netloc or ""}
@@ -147,7 +144,7 @@ def parsed_url(url: str) -> Url:
     with suppress(LocationParseError):
         if (target := parse_url(url)).scheme in ("http", "https") and target.host:
             return target._replace(fragment=None)
-    raise FetchError(f"{shown(url)}: only http:// and https:// URLs are fetched")
+    raise FetchError(f"{without_secrets(url)}: only http:// and https:// URLs are fetched")
 
 
 def _body(url: str, response: urllib3.BaseHTTPResponse) -> Iterator[bytes]:
