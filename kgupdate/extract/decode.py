@@ -27,6 +27,8 @@ class Candidate(NamedTuple):
     object: Entity | None
     score: float
     ended: float
+    other_end: Span | None = None
+    """Where the subject is named, as the value of the same fact in the other direction."""
 
 
 def decode_window(window: Window, words: Words, named: Sequence[Named], model: Model) -> Iterator[Candidate]:

@@ -16,7 +16,7 @@ from kgupdate.extract.language import is_in_english
 from kgupdate.extract.lessons import read_lessons, taught
 from kgupdate.extract.manifest import EXTRACTORS, ONTOLOGY, TOKENIZER, Manifest
 from kgupdate.extract.neural import NeuralReader
-from kgupdate.extract.words import Words
+from kgupdate.extract.words import Span, Words
 from kgupdate.novelty.qualifiers import find_qualifiers
 from kgupdate.records import Document, Mention, Reading, Source, digest, fingerprint_of
 from kgupdate.resources import DEFAULT_MODEL
@@ -149,9 +149,7 @@ class Extractor:
 
     def _mention(self, candidate: Candidate, confidence: float, words: Words, source: Source) -> Mention:
         start, end = words.offsets(candidate.span)
-        first, last = (words.sentence(words.sentence_number(w)) for w in (candidate.span.start, candidate.span.end - 1))
-        quote_start = max(words.starts[first.start], start - _QUOTE_MARGIN)
-        quote_end = min(words.ends[last.end - 1], end + _QUOTE_MARGIN)
+        quote_start, quote_end = _quote(candidate, words)
         value, relation = words.text[start:end], candidate.relation
         return Mention(
             source=source,
@@ -170,6 +168,21 @@ class Extractor:
             sentence_start=quote_start,
             model=self.manifest.version,
         )
+
+
+def _quote(candidate: Candidate, words: Words) -> tuple[int, int]:
+    """The value's sentence. For "her husband Henrik", the value is her name in an earlier one, so both are quoted."""
+
+    def sentences_of(span: Span) -> tuple[int, int]:
+        (start, end), numbers = words.offsets(span), map(words.sentence_number, (span.start, span.end - 1))
+        first, last = map(words.sentence, numbers)
+        return max(words.starts[first.start], start - _QUOTE_MARGIN), min(words.ends[last.end - 1], end + _QUOTE_MARGIN)
+
+    start, end = sentences_of(candidate.span)
+    if candidate.other_end and not any(name in words.text[start:end] for name in candidate.subject.names):
+        further = sentences_of(candidate.other_end)[1]
+        end = further if end < further <= end + 2 * _QUOTE_MARGIN else end
+    return start, end
 
 
 def _of_wanted(mentions: list[Mention]) -> Iterator[Mention]:

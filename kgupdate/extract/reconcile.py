@@ -49,7 +49,8 @@ def _best_of_each_fact(candidates: Iterable[Candidate], words: Words) -> Iterato
         if candidate.object and candidate.relation.inverse:
             reverse = best.get((candidate.object, candidate.relation.inverse, candidate.subject))
             score = (candidate.score + (reverse.score if reverse else 0)) / 2
-            yield candidate._replace(score=score, ended=(candidate.ended + (reverse or candidate).ended) / 2)
+            ended = (candidate.ended + (reverse or candidate).ended) / 2
+            yield candidate._replace(score=score, ended=ended, other_end=reverse.span if reverse else None)
         else:
             yield candidate
 

@@ -146,3 +146,9 @@ def test_accuracy_on_news(labels):
 def test_a_prize_that_was_won_in_two_years_is_found_twice(extractor):
     text = "Ada Byrne won the Booker Prize in 2004. After a long silence, Byrne won the Booker Prize in 2019."
     assert [m.value for m in extractor.extract(text) if m.relation == "award"] == ["Booker Prize"] * 2
+
+
+def test_a_fact_that_a_pronoun_states_is_quoted_with_that_sentence_from_both_ends(extractor):
+    text = "Ingrid Solvang was born in 1941. She is survived by her husband, Henrik Dahlgren."
+    quotes = {m.subject.name: m.sentence for m in extractor.extract(text) if m.relation == "spouse"}
+    assert quotes == {"Henrik Dahlgren": text, "Ingrid Solvang": text.partition(". ")[2]}
