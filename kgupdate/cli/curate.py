@@ -73,7 +73,9 @@ def retract(
     graph: "KnowledgeGraph", document: Annotated[str, typer.Option(metavar="ID", help="The document's id.")]
 ) -> None:
     """Take back all that one document said."""
-    _report(graph, graph.retract(document))
+    summary = graph.retract(document)
+    reports.show_run(graph, summary, f"By retracting {document}")
+    show(f"Retracted {document}. {reports.describe_changes(summary)}")
 
 
 @entity.command()

@@ -15,6 +15,7 @@ CHANGES_SHOWN = 60
 _KIND_STYLES = {"added": "green", "proposed": "yellow", "conflict": "red", "withdrawn": "red", "rejected": "red"}
 _KIND_WORDS = {"conflict": "in conflict", "confirmed": "already in your data"}
 _STATEMENT_WIDTH = 72
+_NO_SOURCE = "By a decision or a retraction"
 
 
 def short_id(fact: "FactView") -> str:
@@ -37,11 +38,11 @@ def _source(citation: "Citation") -> list[Cell]:
     return [(citation.title or citation.document, "bold"), (f"  {where}", "dim")]
 
 
-def show_changes(changes: Sequence["Change"]) -> None:
-    """Under the document that caused them."""
+def show_changes(changes: Sequence["Change"], cause: str = _NO_SOURCE) -> None:
+    """Under the document that caused them, or else under `cause`."""
     width = min(max((len(change.statement) for change in changes), default=0), _STATEMENT_WIDTH)
     for source, group in groupby(changes, key=lambda change: _source(change.cause) if change.cause else None):
-        show(*source or [("Without a new source", "bold")])
+        show(*source or [(cause, "bold")])
         for change in group:
             fact = change.fact
             note = (fact.reason or "") if fact and change.kind in ("proposed", "conflict") else ""
@@ -53,9 +54,9 @@ def show_changes(changes: Sequence["Change"]) -> None:
         show()
 
 
-def show_run(graph: "KnowledgeGraph", summary: "Summary") -> None:
+def show_run(graph: "KnowledgeGraph", summary: "Summary", cause: str = _NO_SOURCE) -> None:
     if summary.changes:
-        show_changes(graph.changes(run=summary.run, limit=CHANGES_SHOWN))
+        show_changes(graph.changes(run=summary.run, limit=CHANGES_SHOWN), cause)
     if summary.changes.total() > CHANGES_SHOWN:
         show((f"These are the last {CHANGES_SHOWN} changes; `kgupdate changes` lists all.", "dim"))
 

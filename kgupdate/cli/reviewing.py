@@ -39,7 +39,8 @@ def list_proposals(proposals: Sequence["Proposal"], form: str) -> None:
             [reports.short_id(p.fact), reports.statement(p.fact), f"{p.fact.confidence:.2f}", _reason(p)]
             for p in proposals
         ]
-        show_table(["fact", "statement", "confidence", "proposed because"], rows)
+        if rows:
+            show_table(["fact", "statement", "confidence", "proposed because"], rows)
         say(plural(len(rows), "proposal"), style="dim")
 
 

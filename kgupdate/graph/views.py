@@ -1,7 +1,8 @@
 """Look at what is known, and on what evidence."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, replace
+from functools import partial
 
 from kgupdate.dates import last_day
 from kgupdate.errors import NotFoundError
@@ -9,7 +10,7 @@ from kgupdate.graph import lookup
 from kgupdate.graph.finding import find_entities
 from kgupdate.graph.lookup import Record
 from kgupdate.graph.memory import Memory
-from kgupdate.graph.minting import DEFAULT_BASE
+from kgupdate.graph.minting import DEFAULT_BASE, Minter
 from kgupdate.graph.model import Action, Decision, Head, Period, State, Status
 from kgupdate.graph.users.held import Held
 from kgupdate.graph.vocabulary import DCT, KG, PROV, SCHEMA, as_iri
@@ -166,9 +167,7 @@ def period_of(record: Record) -> Period:
 
 
 def explain(store: Store, fact: str) -> Explanation:
-    iri, record = _follow_redirects(store, memory_of(store).minter.expand("fact", fact))
-    if not record.term(KG.status):
-        raise NotFoundError(f"the store has no fact {fact!r}; `kgupdate facts ENTITY` lists facts with their ids")
+    iri, record = find_fact(fact, memory_of(store).minter, partial(lookup.fetch_records, store))
     mentions = lookup.fetch_referrers(store, KG.supports, [iri])
     in_order = sorted(mentions, key=lambda mention: int(mentions[mention][KG.arrival]))
     cited = citations(store, mentions)
@@ -185,9 +184,15 @@ def decisions_about(store: Store, iri: str) -> list[DecisionView]:
     return list(map(decision_view, lookup.fetch_decisions(store, lookup.pointing_at(store, KG.decides, [iri]))))
 
 
-def _follow_redirects(store: Store, iri: str) -> tuple[str, Record]:
-    record = lookup.fetch_records(store, filter(as_iri, [iri])).get(iri, Record())
-    return _follow_redirects(store, record[KG.mergedInto]) if record.term(KG.mergedInto) else (iri, record)
+def find_fact(fact: str, minter: Minter, fetch: Callable[[Iterable[str]], dict[str, Record]]) -> tuple[str, Record]:
+    """By its id or IRI, or by that of a fact which has become part of it."""
+    iri = minter.expand("fact", fact)
+    record = fetch(filter(as_iri, [iri])).get(iri, Record())
+    if record.term(KG.mergedInto):
+        return find_fact(record[KG.mergedInto], minter, fetch)
+    if not record.term(KG.status):
+        raise NotFoundError(f"the store has no fact {fact!r}; `kgupdate facts ENTITY` lists facts with their ids")
+    return iri, record
 
 
 def citations(store: Store, mentions: dict[str, Record]) -> dict[str, Citation]:

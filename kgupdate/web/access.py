@@ -72,8 +72,7 @@ class Access:
         if from_another_site(request):
             return PUBLIC
         if not self.open_to_public:
-            # A proxy makes every visitor look local.
-            is_local = is_addressed_to_loopback(request) and not any(name in request.headers for name in _PROXY_HEADERS)
+            is_local = is_addressed_to_loopback(request) and not _is_proxied(request)
             return Visitor(True, self._reviewer) if is_local else PUBLIC
         if credentials := _credentials(request):
             return self._check(request, *credentials)
@@ -105,6 +104,11 @@ class Access:
 
 def unauthorized(message: str) -> HTTPException:
     return HTTPException(HTTPStatus.UNAUTHORIZED, message, {"WWW-Authenticate": 'Bearer realm="kgupdate"'})
+
+
+def _is_proxied(request: Request) -> bool:
+    """A proxy makes every visitor look local. A plain nginx adds no header, but speaks HTTP/1.0, as no browser does."""
+    return request.scope["http_version"] == "1.0" or any(name in request.headers for name in _PROXY_HEADERS)
 
 
 def _credentials(request: Request) -> tuple[str, str] | None:

@@ -1,7 +1,9 @@
 import re
+import socket
+from urllib.parse import urlsplit
 
 from tests.helpers import add, said
-from tests.web.newsroom import ADA, HTML, client_of, path, reported, status, stock
+from tests.web.newsroom import ADA, HTML, client_of, path, reported, served, status, stock
 
 OPEN = {"host": "0.0.0.0", "password": "sesame"}
 MARKUP = "<img src=x onerror=alert(1)>\"'{{7*7}}"
@@ -90,6 +92,16 @@ def test_other_sites_change_nothing_and_read_nothing_private(embedded):
         assert client.get("/review", headers=link).status_code == 200
         assert client.post("/review", data=form, headers={"Origin": "http://localhost"}).status_code == 200
         assert client.head("/").status_code == 200
+
+
+def test_a_proxy_that_adds_no_header_is_known_by_its_protocol(embedded):
+    def code(version):
+        with socket.create_connection(("127.0.0.1", urlsplit(url).port)) as connection:
+            connection.sendall(f"GET /review HTTP/{version}\r\nHost: 127.0.0.1\r\n\r\n".encode())
+            return int(connection.makefile().readline().split()[1])
+
+    with served(embedded) as url:
+        assert (code("1.1"), code("1.0")) == (200, 401)
 
 
 def test_text_from_documents_stays_text(embedded):

@@ -5,14 +5,12 @@ from typing import Literal
 
 from rapidfuzz import fuzz
 
-from kgupdate.errors import NotFoundError
 from kgupdate.graph import lookup
 from kgupdate.graph.browsing.quoting import Quote
 from kgupdate.graph.browsing.reader import Card, Reader, card_of
-from kgupdate.graph.lookup import Record
 from kgupdate.graph.model import Period
-from kgupdate.graph.views import DecisionView, decisions_about, periods_of
-from kgupdate.graph.vocabulary import KG, PROV, RDF, as_iri
+from kgupdate.graph.views import DecisionView, decisions_about, find_fact, periods_of
+from kgupdate.graph.vocabulary import KG, PROV, RDF
 from kgupdate.novelty.claims import compare_claims, qualifiers_differ
 from kgupdate.novelty.features import Wording
 from kgupdate.novelty.likeness import likeness
@@ -41,7 +39,7 @@ class Story:
 
 def story(reader: Reader, fact: str) -> Story:
     store = reader.memory.store
-    iri, record = _find(reader, fact)
+    iri, record = find_fact(fact, reader.memory.minter, reader.records)
     card, some = card_of(iri, record), reader.some_pointing_at(KG.supports, iri, _MENTIONS + 1)
     mentions = dict.fromkeys([*record.all(KG.keyMention), *some[:_MENTIONS]])
     evidence = sorted(reader.quotes(mentions, {iri: record}).values(), key=lambda quote: quote.arrival)
@@ -58,16 +56,6 @@ def story(reader: Reader, fact: str) -> Story:
         nearest=nearest and reader.with_evidence([nearest]).get(nearest, nearest),
         difference=difference,
     )
-
-
-def _find(reader: Reader, fact: str) -> tuple[str, Record]:
-    iri = reader.memory.minter.expand("fact", fact)
-    record = reader.records(filter(as_iri, [iri])).get(iri, Record())
-    if record.term(KG.mergedInto):
-        return _find(reader, record[KG.mergedInto])
-    if not record.term(KG.status):
-        raise NotFoundError(f"the store has no fact {fact!r}")
-    return iri, record
 
 
 def _nearest(reader: Reader, card: Card, resembled: list[str]) -> tuple[Card | None, Difference]:
