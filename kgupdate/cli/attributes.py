@@ -46,15 +46,13 @@ def attributes(
 ) -> None:
     """Find (object, attribute, value) triples, with no list of relations. Print them, or store them."""
     from kgupdate.attributes.extractor import AttributeExtractor
-    from kgupdate.attributes.reader import AttributeReader
 
     extractor = AttributeExtractor(language, method=method, model=folder, threshold=least)
     if into is None:
         _print_triples(extractor, sources, options, cores(workers))
         return
     with open_graph(store=into, create=True, base=base) as graph:
-        reader = AttributeReader(extractor)
-        record(graph, partial(graph.run, sources, extractor=reader, options=options, workers=cores(workers)), as_json)
+        record(graph, partial(graph.attributes, sources, extractor, options=options, workers=cores(workers)), as_json)
 
 
 def _print_triples(extractor: "AttributeExtractor", sources: list[str], options: "ReadOptions", workers: int) -> None:
@@ -100,7 +98,6 @@ def train(
         job = partial(train_attributes, sources, seeds, out, language=language, options=options)
         model = job(workers=cores(workers), on_progress=tell)
     pairs = plural(model.objects.pairs.total() + model.values.pairs.total(), "pair")
-    show(
-        f"Learnt {plural(len(model.attributes), 'attribute')} and {plural(len(model.patterns), 'pattern')}, and counted {pairs}."
-    )
+    learnt = f"{plural(len(model.attributes), 'attribute')} and {plural(len(model.patterns), 'pattern')}"
+    show(f"Learnt {learnt}, and counted {pairs}.")
     show(f"Wrote the model to {out}. Use it with `kgupdate attributes --model`.")

@@ -1,4 +1,4 @@
-"""Unlabelled text for the teachers to label, without the texts that a model will be measured on."""
+"""Unlabelled text for the teacher to label, without the texts that a model will be measured on."""
 
 import re
 from collections.abc import Iterable, Iterator

@@ -1,4 +1,4 @@
-"""The pretrained transformers that teachers start from."""
+"""The pretrained transformers that a teacher starts from."""
 
 import onnx
 import torch
@@ -9,7 +9,7 @@ from kgupdate.resources import DEFAULT_MODEL
 from kgupdate.training.network import Encoder
 
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-MULTILINGUAL_LAYERS = 12
+MULTILINGUAL_LAYERS = 8
 _HEAD_WIDTH = 32
 
 

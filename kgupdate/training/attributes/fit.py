@@ -1,4 +1,4 @@
-"""Fit teachers to the labels, let them label much more text, and fit the small tagger to that."""
+"""Fit a teacher to the labels, let it label much more text, and fit the small tagger to that."""
 
 import math
 from collections.abc import Callable, Iterator, Sequence
@@ -11,17 +11,18 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from kgupdate.attributes import links
-from kgupdate.attributes.training.material import Lexicon, NameSwapper, Passage, batches, padded
-from kgupdate.attributes.training.network import EMBEDDING_WIDTH, Network, Shape
 from kgupdate.extract.features import Integers
+from kgupdate.training.attributes.material import Lexicon, Passage, batches, padded
+from kgupdate.training.attributes.network import EMBEDDING_WIDTH, Network, Shape
+from kgupdate.training.attributes.varying import Varier
 from kgupdate.training.network import Encoder
 
-_LAYERS_OF_TEACHER, _LAYERS_OF_STUDENT = 2, 3
+_LAYERS_OF_TEACHER, _LAYERS_OF_STUDENT = 1, 2
 _KIND_WEIGHT = 0.05
-_JOINED_SHARE = 0.25
-_EMPTY_SHARE = 0.3
-_REPEATS_OF_LABELLED = 4
-_LABELLING_BATCH = 256
+_JOINED_SHARE = 0.08
+_EMPTY_SHARE = 0.5
+_REPEATS_OF_LABELLED = 2
+_LABELLING_BATCH = 16
 
 
 class Schedule(NamedTuple):
@@ -33,8 +34,8 @@ class Schedule(NamedTuple):
     encoder_rate: float = 0.0
 
 
-TEACHER = Schedule(epochs=20, batch=32, rate=1.5e-3, dropout=0.3, width=384, encoder_rate=1e-4)
-STUDENT = Schedule(epochs=12, batch=256, rate=3e-3, dropout=0.15, width=320)
+TEACHER = Schedule(epochs=8, batch=16, rate=1.5e-3, dropout=0.2, width=384, encoder_rate=1.5e-4)
+STUDENT = Schedule(epochs=9, batch=32, rate=4e-3, dropout=0.15, width=192)
 
 
 class Learner(nn.Module):
@@ -53,23 +54,22 @@ class Learner(nn.Module):
         numbers = torch.as_tensor(words)
         vectors = self._vectors[self._rows[numbers]]
         present = torch.as_tensor(np.arange(words.shape[1]) < lengths[:, None])
-        with torch.autocast(numbers.device.type, torch.bfloat16):
+        with torch.autocast("cpu", torch.bfloat16):
             context = self.encoder(*self.lexicon.teacher_input(words, lengths))[0] if self.encoder else None
             scores, kinds = self.network(self._features[numbers], vectors, present, context)
         return scores.float(), kinds.float()
 
 
 def train_teacher(
-    lexicon: Lexicon, encoder: Encoder, labelled: Sequence[Passage], seed: int, schedule: Schedule = TEACHER
+    lexicon: Lexicon, encoder: Encoder, labelled: Sequence[Passage], schedule: Schedule = TEACHER
 ) -> Learner:
-    def epoch(random: np.random.Generator) -> list[Passage]:
-        """Some passages get an unrelated one after them, as in a long window."""
-        others = [labelled[number] for number in random.integers(len(labelled), size=len(labelled))]
-        pairs = zip(labelled, others, strict=True)
-        return [one.followed_by(other) if random.random() < _JOINED_SHARE else one for one, other in pairs]
+    vary = Varier(lexicon, labelled)
 
-    torch.manual_seed(seed)
-    return _fit(Learner(lexicon, schedule, encoder), epoch, schedule, seed)
+    def epoch(random: np.random.Generator) -> list[Passage]:
+        return _varied(labelled, vary, random)
+
+    torch.manual_seed(0)
+    return _fit(Learner(lexicon, schedule, encoder), epoch, schedule)
 
 
 def train_student(
@@ -80,51 +80,54 @@ def train_student(
     schedule: Schedule = STUDENT,
 ) -> Learner:
     """`embeddings` are pretrained vectors for the first rows of its table."""
-    full = [*labelled] * _REPEATS_OF_LABELLED + [passage for passage in taught if len(passage.spans)]
-    empty = [passage for passage in taught if not len(passage.spans)]
+    vary = Varier(lexicon, labelled)
 
     def epoch(random: np.random.Generator) -> list[Passage]:
-        return full + [empty[number] for number in random.permutation(len(empty))[: int(_EMPTY_SHARE * len(empty))]]
+        return _varied([*labelled] * _REPEATS_OF_LABELLED + [*taught], vary, random)
 
     torch.manual_seed(0)
     student = Learner(lexicon, schedule)
     if embeddings is not None:
         reduced = torch.pca_lowrank(embeddings, EMBEDDING_WIDTH, niter=6)[0]
         student.network.table.weight.data[: len(reduced)] = reduced / reduced.std()
-    return _fit(student, epoch, schedule, 0)
+    return _fit(student, epoch, schedule)
 
 
 @torch.no_grad()
-def label(teachers: Sequence[Learner], texts: Sequence[Integers]) -> list[Passage]:
-    """What the teachers find together, with their doubts."""
+def label(teacher: Learner, texts: Sequence[Integers]) -> list[Passage]:
+    """What the teacher finds, with its doubts."""
     found: dict[int, Passage] = {}
     for batch in batches([len(words) for words in texts], _LABELLING_BATCH, np.random.default_rng(0)):
         rows = [texts[number] for number in batch]
-        answers = [teacher(padded(rows), np.array([len(row) for row in rows])) for teacher in teachers]
-        scores, kinds = (torch.stack(outputs).mean(0).cpu().numpy() for outputs in zip(*answers, strict=True))
+        scores, kinds = (output.numpy() for output in teacher(padded(rows), np.array([len(row) for row in rows])))
         for place, (number, words) in enumerate(zip(batch, rows, strict=True)):
             own = links.links(scores[place, :, : len(words), : len(words)])
             found[number] = Passage.from_links(words, kinds[place, : len(words)].argmax(1), own)
     return [found[number] for number in range(len(texts))]
 
 
-def _fit(
-    learner: Learner, epoch: Callable[[np.random.Generator], list[Passage]], schedule: Schedule, seed: int
-) -> Learner:
-    random = np.random.default_rng(seed)
-    sample = epoch(random)
-    swap_names = NameSwapper(learner.lexicon, sample)
+def _varied(passages: Sequence[Passage], vary: Varier, random: np.random.Generator) -> list[Passage]:
+    """All that have a triple, and some of the others. A few get an unrelated one after them, as in a long window."""
+    empty = [number for number, passage in enumerate(passages) if not len(passage.spans)]
+    left_out = set(random.permutation(empty)[int(_EMPTY_SHARE * len(empty)) :].tolist())
+    varied = [vary(passages[number], random) for number in random.permutation(len(passages)) if number not in left_out]
+    joined = int(_JOINED_SHARE * len(varied))
+    return [*map(Passage.followed_by, varied[:joined], varied[joined:]), *varied[2 * joined :]]
+
+
+def _fit(learner: Learner, epoch: Callable[[np.random.Generator], list[Passage]], schedule: Schedule) -> Learner:
+    random = np.random.default_rng(0)
     groups = [{"params": learner.network.parameters(), "lr": schedule.rate}]
     if learner.encoder:
         groups.append({"params": learner.encoder.parameters(), "lr": schedule.encoder_rate})
     optimizer = torch.optim.AdamW(groups, weight_decay=0.02, fused=True)
-    steps = schedule.epochs * math.ceil(len(sample) / schedule.batch)
+    steps = schedule.epochs * math.ceil(len(epoch(random)) / schedule.batch)
     rates = torch.optim.lr_scheduler.LambdaLR(optimizer, lambda step: min(20 * (step + 1) / steps, 1 - step / steps))
     learner.train()
     for _ in range(schedule.epochs):
         for batch in _batches(epoch(random), schedule.batch, random):
             kinds = padded([passage.kinds for passage in batch], -1)
-            words = swap_names(padded([passage.words for passage in batch]), kinds, random)
+            words = padded([passage.words for passage in batch])
             scores, kind_scores = learner(words, np.array([len(passage.words) for passage in batch]))
             true_kinds = torch.as_tensor(kinds)
             naming = functional.cross_entropy(
@@ -161,10 +164,15 @@ def _link_loss(scores: Tensor, batch: list[Passage], present: Tensor) -> Tensor:
     owner_scores = scores[rows, links.ATTRIBUTE_TO_OBJECT, attribute] + scores[rows, links.VALUE_TO_OBJECT, value]
     loss += _binary_loss(owner_scores, owners.clamp(max=1), present[rows] * (stated / same_pair.sum(1))[:, None])
 
+    # Choosing among a window's words teaches more quickly than judging each alone.
+    certainty, absent = stated * owned, ~present[rows]
+    for choices, right in ((owner_scores, owner), (scores[rows, links.ATTRIBUTE_TO_VALUE, attribute], value)):
+        loss += functional.cross_entropy(choices.masked_fill(absent, -1e4), right, reduction="none") @ certainty / 2
+
     for term, kind in enumerate((links.OBJECT_START, links.ATTRIBUTE_START, links.VALUE_START)):
         first, last = spans[:, term].T
         starts = scores[rows, kind, last].masked_fill(torch.arange(size) > last[:, None], -1e4)
-        loss += functional.cross_entropy(starts, first, reduction="none") @ (stated * owned) / 2
+        loss += functional.cross_entropy(starts, first, reduction="none") @ certainty / 2
     return loss
 
 

@@ -5,39 +5,37 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-import torch
 
 from kgupdate.attributes.evaluation import accuracy, matched
 from kgupdate.attributes.extractor import AttributeExtractor
 from kgupdate.attributes.labels import LabelledText
 from kgupdate.attributes.tagger import TAGGER
-from kgupdate.attributes.training.encoders import MULTILINGUAL
-from kgupdate.attributes.training.fit import label, train_student, train_teacher
-from kgupdate.attributes.training.network import Network
-from kgupdate.attributes.training.preparing import prepare
 from kgupdate.extract.manifest import Manifest, logit
 from kgupdate.records import digest
 from kgupdate.resources import DEFAULT_MODEL
+from kgupdate.training.attributes.encoders import MULTILINGUAL
+from kgupdate.training.attributes.fit import STUDENT, TEACHER, label, train_student, train_teacher
+from kgupdate.training.attributes.material import promising
+from kgupdate.training.attributes.network import Network
+from kgupdate.training.attributes.preparing import prepare
 from kgupdate.training.calibration import fit_sigmoid
 from kgupdate.training.export import write_graph
 
-_TEACHERS = 6
+_EFFORT = {"en": (8, 14_000, 9), "ja": (5, 11_000, 8)}
+"""The teacher's epochs, the passages that it labels, and the tagger's epochs."""
 _PRECISION = 0.75
 _LEAST_SCORE = 0.1
 
 
 def train_tagger(language: str, labelled: Sequence[LabelledText], texts: Iterable[str], folder: Path) -> None:
-    """Teachers learn from `labelled`, and label `texts` for the tagger. It uses a GPU if there is one."""
+    """A teacher learns from `labelled`, and labels some of `texts` for the tagger."""
     material, encoder = prepare(language, labelled, texts)
-    device = "cuda" if torch.cuda.is_available() else "cpu"
-    torch.set_default_device(device)
-    encoder.to(device)
-    teachers = [train_teacher(material.lexicon, encoder, material.labelled, seed) for seed in range(_TEACHERS)]
-    taught = label(teachers, material.unlabelled)
+    teacher_epochs, passages, epochs = _EFFORT[language]
+    teacher = train_teacher(material.lexicon, encoder, material.labelled, TEACHER._replace(epochs=teacher_epochs))
+    taught = label(teacher, promising(material, passages))
     embeddings = encoder.pieces.weight.data if language == "en" else None
-    student = train_student(material.lexicon, material.labelled, taught, embeddings)
-    torch.set_default_device("cpu")
-    export(student.network.cpu(), language, folder)
+    student = train_student(material.lexicon, material.labelled, taught, embeddings, STUDENT._replace(epochs=epochs))
+    export(student.network, language, folder)
 
 
 def export(network: Network, language: str, folder: Path) -> None:

@@ -12,9 +12,6 @@ from kgupdate.attributes.links import Link
 from kgupdate.extract.features import Floats, Integers
 
 _MOST_PIECES = 512
-_SWAPPED_SHARE = 0.4
-_NAME_TRAITS = [3, -1]
-"""The features that a name's stand-in shares with it: its size or part of speech, and its shape."""
 
 
 class Passage(NamedTuple):
@@ -44,7 +41,7 @@ class Lexicon:
     vector_rows: Integers
     vectors: Floats
     pieces: Integers
-    """[word, piece] in the teachers' vocabulary, padded with -1. The first two words open and close a text."""
+    """[word, piece] in the teacher's vocabulary, padded with -1. The first two words open and close a text."""
     cases: Integers
 
     def teacher_input(self, words: Integers, lengths: Integers) -> list[Tensor]:
@@ -70,27 +67,6 @@ class Material:
     lexicon: Lexicon
     labelled: list[Passage]
     unlabelled: list[Integers]
-
-
-class NameSwapper:
-    """Replaces names by others of their kind, so that a network can't learn who is who."""
-
-    def __init__(self, lexicon: Lexicon, passages: Sequence[Passage]) -> None:
-        self._traits = np.unique(lexicon.features[:, _NAME_TRAITS], axis=0, return_inverse=True)[1].ravel()
-        words, kinds = (np.concatenate([passage[field] for passage in passages]) for field in (0, 1))
-        groups = self._groups(words[kinds > 0], kinds[kinds > 0])
-        order = groups.argsort()
-        self._sorted_groups, self._names = groups[order], words[kinds > 0][order]
-
-    def _groups(self, words: Integers, kinds: Integers) -> Integers:
-        return kinds * len(self._traits) + self._traits[words]
-
-    def __call__(self, words: Integers, kinds: Integers, random: np.random.Generator) -> Integers:
-        """Within a row, the same word gets the same stand-in."""
-        first, end = (self._sorted_groups.searchsorted(self._groups(words, kinds), side) for side in ("left", "right"))
-        chosen = first + words * random.integers(1, 2**31, (len(words), 1)) % np.maximum(end - first, 1)
-        swapped = (end > first) & (random.random((len(words), 1)) < _SWAPPED_SHARE)
-        return np.where(swapped, self._names[np.minimum(chosen, len(self._names) - 1)], words)
 
 
 def padded(rows: Sequence[Integers], filler: int = 0) -> Integers:

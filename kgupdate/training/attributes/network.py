@@ -5,7 +5,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
-from kgupdate.attributes.links import SCORE_COUNT
+from kgupdate.attributes.links import ATTRIBUTE_TO_VALUE, SCORE_COUNT
 from kgupdate.attributes.triples import KINDS
 
 EMBEDDING_WIDTH = 80
@@ -44,7 +44,8 @@ class Network(nn.Module):
         self.register_buffer("distance_of_offset", offsets.sign() * steps + len(_DISTANCE_STEPS))
         with torch.no_grad():
             self.table.weight.mul_(0.3)
-            self.ends.bias.view(2, SCORE_COUNT, -1)[..., _KEY_WIDTH:] = -2.5  # few pairs are linked
+            biases = self.ends.bias.view(2, SCORE_COUNT, -1)[..., _KEY_WIDTH:]
+            biases[:], biases[:, ATTRIBUTE_TO_VALUE] = -1, -3.5  # few pairs are linked
 
     def forward(
         self, features: Tensor, vectors: Tensor, present: Tensor | None = None, context: Tensor | None = None

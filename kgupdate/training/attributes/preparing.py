@@ -12,12 +12,12 @@ from kgupdate.attributes.links import Link
 from kgupdate.attributes.patterns.parsing import parsed
 from kgupdate.attributes.tagger import tokenizer_for
 from kgupdate.attributes.tokens import OWN_WORDS, Tokens, Word
-from kgupdate.attributes.training.encoders import MULTILINGUAL, MULTILINGUAL_LAYERS, main_encoder
-from kgupdate.attributes.training.material import Lexicon, Material, Passage, padded
 from kgupdate.attributes.triples import KINDS, Term
 from kgupdate.extract.features import Integers, Vocabulary
 from kgupdate.extract.manifest import TOKENIZER
 from kgupdate.resources import DEFAULT_MODEL
+from kgupdate.training.attributes.encoders import MULTILINGUAL, MULTILINGUAL_LAYERS, main_encoder
+from kgupdate.training.attributes.material import Lexicon, Material, Passage, padded
 from kgupdate.training.network import Encoder
 from kgupdate.training.pretrained import pretrained_encoder
 
@@ -27,7 +27,7 @@ _MOST_PIECES = 5
 
 
 def prepare(language: str, labelled: Sequence[LabelledText], texts: Iterable[str]) -> tuple[Material, Encoder]:
-    """With the encoder for its teachers. The parser supplies the kinds of names."""
+    """With the encoder for its teacher. The parser supplies the kinds of names."""
     tokenizer, random = tokenizer_for(language), np.random.default_rng(0)
     numbers: dict[Word, int] = {}
 
