@@ -70,6 +70,7 @@ def pages(server):
         "filtered": [f"/?relation={name}&status=accepted&since=2025-02-11" for name in ("title", "spouse")],
         "search for a name": [f"/?q={quote(fact['subject_name'])}" for fact in facts],
         "search for common words": ["/?q=pilot", "/?q=oslo", "/?q=ada+norway", "/?q=acme+shipping"],
+        "common words, no match": ["/?q=pilot+poet", "/?q=oslo+norway", "/?q=judge+lima"],
         "search for a word's start": ["/?q=goalk", "/?q=boreal"],
         "review": ["/review"],
         "review, filtered": ["/review?doubt=confidence", "/review?q=poet"],

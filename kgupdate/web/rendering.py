@@ -45,6 +45,12 @@ _templates.filters |= {
 _templates.globals |= {"target_relations": target_relations, "ACCEPTANCE_BAR": ACCEPTANCE_BAR}
 
 
+def compile_templates() -> None:
+    """Or the first visit to each page would wait for that."""
+    for name in _templates.list_templates():
+        _templates.get_template(name)
+
+
 def render(request: Request, template: str, *, status: int = 200, **values: Any) -> HTMLResponse:
     return render_bare(request, template, status=status, **read(request, _surroundings, request), **values)
 

@@ -1,5 +1,6 @@
 """Listen, and serve until told to stop."""
 
+import gc
 import signal
 import socket
 import threading
@@ -12,6 +13,7 @@ import uvicorn
 from kgupdate.errors import InputError
 from kgupdate.knowledge_graph import KnowledgeGraph
 from kgupdate.web.app import create_app
+from kgupdate.web.rendering import compile_templates
 
 
 def serve(
@@ -29,6 +31,8 @@ def serve(
     """
     with _listening(host, port) as listener, ThreadPoolExecutor(1, "alongside") as background:
         app = create_app(graph, host=host, **settings)
+        compile_templates()
+        gc.freeze()  # or now and then a page waits while all that is imported is swept
         server, stop = uvicorn.Server(uvicorn.Config(app, log_level="warning", server_header=False)), threading.Event()
         # Uvicorn sends itself the signal again when it has stopped, which would end us before the store is closed.
         signals = (signal.SIGINT, signal.SIGTERM) if threading.current_thread() is threading.main_thread() else ()
@@ -40,6 +44,7 @@ def serve(
             server.run([listener])
         finally:
             stop.set()
+            gc.unfreeze()
             for number, handler in handlers.items():
                 signal.signal(number, handler)
         work.result()

@@ -43,6 +43,7 @@ class Catalogue:
 
     def __init__(self, path: Path | None = None) -> None:
         self._path, self._lock = path, threading.RLock()
+        self._last_match: dict[Filters, str] = {}
         try:
             self._database = self._open()
         except sqlite3.DatabaseError:
@@ -55,7 +56,7 @@ class Catalogue:
     def clear(self) -> None:
         with self._lock:
             self._database.close()
-            self._database = self._open(anew=True)
+            self._database, self._last_match = self._open(anew=True), {}
 
     def latest(self, filters: Filters, limit: int, before: int | None = None) -> list[Entry]:
         """The newest first."""
@@ -120,6 +121,7 @@ class Catalogue:
     ) -> None:
         """Replace what it has of these `facts` by the `entries`, and note how far the work has come: all or nothing."""
         with self._lock, self._database as database:
+            self._last_match = {}
             old = [entry for iri in facts for entry in self._entries("WHERE iri = ?", iri)]
             gone, new = sorted(set(old).difference(entries)), sorted(set(entries).difference(old))
             database.executemany("DELETE FROM facts WHERE position = ?", ((entry.position,) for entry in gone))
@@ -151,13 +153,16 @@ class Catalogue:
             self._database.executemany(f"INSERT INTO {statement} {add}", ((*key, n) for key, n in sums.items()))
 
     def _match(self, filters: Filters) -> str:
-        """Words are taken for the beginnings of words only if they find nothing as they are."""
-        if (span := self.span(filters)) is None:
-            return NOTHING
-        match = expression(filters, span)
-        if filters.words and not self._rows(_MATCHING, match, _END, 1):
-            return expression(filters, span, by_prefix=True)
-        return match
+        """Words are taken for the beginnings of words only if they find nothing as they are.
+
+        A page asks several times, and to find nothing takes the longest, so the last answer is kept.
+        """
+        with self._lock:
+            if filters not in self._last_match:
+                span = self.span(filters)
+                tries = dict.fromkeys(expression(filters, span, by_prefix=loose) for loose in (False, True) if span)
+                self._last_match = {filters: next((m for m in tries if self._rows(_MATCHING, m, _END, 1)), NOTHING)}
+            return self._last_match[filters]
 
     def _entries(self, clauses: str, *parameters: object) -> list[Entry]:
         return list(map(Entry._make, self._rows(f"SELECT {_COLUMNS} FROM facts {clauses}", *parameters)))

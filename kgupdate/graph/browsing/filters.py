@@ -83,14 +83,14 @@ def expression(filters: Filters, span: tuple[str, str], *, by_prefix: bool = Fal
     if filters.words and not words:
         return NOTHING
     parts = [f'"{w}"{"*" if (by_prefix and len(w) > 1) or (len(w) == 1 and w >= _WIDE) else ""}' for w in words]
-    parts.append(
-        _any(_tag("status", one) for one in ([filters.status] if filters.status else ["accepted", "proposed"]))
-    )
-    facets = ("news", "relation", "entity", "site")
+    facets = ("status", "news", "relation", "entity", "site")
     parts += [_tag(facet, value) for facet in facets if (value := getattr(filters, facet))]
     if filters.since or filters.until:
         parts.append(_any(map(_period_tag, covering(*span))))
-    return " AND ".join(parts) + (f" NOT {_tag('entity', filters.other_than)}" if filters.other_than else "")
+    unwanted = [] if filters.status else [_tag("status", "rejected")]
+    unwanted += [_tag("entity", filters.other_than)] if filters.other_than else []
+    wanted = " AND ".join(parts) or _any(_tag("status", status) for status in ("accepted", "proposed"))
+    return " NOT ".join([f"({wanted})", *unwanted])
 
 
 def covering(first: str, last: str, grain: int = 4) -> Iterator[str]:
