@@ -30,6 +30,7 @@ from kgupdate.graph.vocabulary import (
 from kgupdate.novelty.values import Value
 from kgupdate.ontology import Relation, relation_named
 from kgupdate.records import VALUE_TYPES, Mention
+from kgupdate.sources.urls import is_on_the_web, without_secrets
 from kgupdate.stores.sparql import PlainQuad
 
 _Object = NamedNode | Literal | str | int | None
@@ -207,8 +208,8 @@ def entity(known: KnownEntity) -> Iterator[PlainQuad]:
 def document(known: KnownDocument) -> Iterator[PlainQuad]:
     """The id may be a local path, and so may a URL that is not the web's. Neither is published."""
     source = known.source
-    on_the_web = (source.url or "").lower().startswith(("http://", "https://"))
-    url = url_term(source.url) if source.url and known.recorded else None
+    on_the_web = is_on_the_web(source.url)
+    url = url_term(without_secrets(source.url)) if source.url and known.recorded else None
     yield from _record(
         known.iri,
         INTERNAL,

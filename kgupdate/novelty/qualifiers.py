@@ -13,7 +13,8 @@ from kgupdate.ontology import Relation, relation_named
 from kgupdate.records import Entity, Mention
 
 _ADJECTIVES = r"(?:(?:new|former|then|current|outgoing|incoming|acting|interim|longtime|first|next)[ -])*"
-_OTHER_TITLE = r"(?:[\w-]+ ){0,2}[\w-]+"
+_OTHER_TITLE = r"(?:[\w-]+ ){0,2}[\w-]+(?<!ed)(?<!works)(?<!writes)"
+"""It ends in no verb: a "novelist and poet worked for Acme" was not its novelist."""
 _EMPLOYER_THEN_TITLE = re.compile(rf"(?:['\u2019]s?)? {_ADJECTIVES}(?:{_OTHER_TITLE}(?:,| and) )?")
 _TITLE_THEN_EMPLOYER = re.compile(
     rf"(?:(?:,| and) {_OTHER_TITLE})? (?:of|at|for|with) (?:the )?(?:(?!and )[a-z-]+ ){{0,3}}"
@@ -49,7 +50,8 @@ def find_qualifiers(mentions: Sequence[Mention]) -> list[Entity | str | None]:
             return None
         if mention.object is None:
             titles = stated[mention.subject.name, mention.relation]
-            return _employer(mention, stated[mention.subject.name, relation.qualified_by], sole_title=len(titles) == 1)
+            sole = len({read_phrase(title.value).words for title in titles if is_office(title.value)}) == 1
+            return _employer(mention, stated[mention.subject.name, relation.qualified_by], sole_office=sole)
         roles = [
             title
             for title in stated[mention.object.name, relation.qualified_by]
@@ -60,7 +62,7 @@ def find_qualifiers(mentions: Sequence[Mention]) -> list[Entity | str | None]:
     return [qualifier(mention) for mention in mentions]
 
 
-def _employer(title: Mention, employments: Sequence[Mention], *, sole_title: bool) -> Entity | str | None:
+def _employer(title: Mention, employments: Sequence[Mention], *, sole_office: bool) -> Entity | str | None:
     """The employer that the title's own sentence ties it to: "Acme's new CEO", "CEO of Acme"."""
     if read_phrase(title.value).head in _OF_NO_EMPLOYER:
         return None
@@ -70,7 +72,7 @@ def _employer(title: Mention, employments: Sequence[Mention], *, sole_title: boo
         if any(_ties_title_to(name, before, after) for name in employer.names):
             return employer
     # "Acme has named Jane Doe chief executive" leaves no doubt either.
-    if sole_title and len(employers) == 1 and is_office(title.value) and not names_jurisdiction(title.value):
+    if sole_office and len(employers) == 1 and is_office(title.value) and not names_jurisdiction(title.value):
         [(employer, employment)] = employers.items()
         plain = not re.search(r" (of|for|to|at) ", title.value + after[:4]) and not title.value.istitle()
         if plain and employment.ended == title.ended and any(name in before + after for name in employer.names):

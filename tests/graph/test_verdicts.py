@@ -217,3 +217,21 @@ def test_what_the_user_knows_waits_for_no_review_but_its_end_does(graph):
     poet = said("Ada Quist", "title", "poet", confidence=0.6)
     mayor = said("Ada Quist", "title", "mayor", confidence=0.6, ended=True)
     assert [outcome.status for outcome in add(graph, poet, mayor)] == ["accepted", "proposed"]
+
+
+def test_an_appointment_is_at_the_employer_and_an_occupation_is_not(graph):
+    appointed, worked = "Acme has appointed Ada Quist as its chief executive.", "The novelist and poet worked for Acme."
+    add(
+        graph,
+        said("Ada Quist", "title", "chief executive", sentence=appointed),
+        said("Ada Quist", "employeeOf", "Acme", sentence=appointed),
+        said("Ada Quist", "title", "novelist", sentence=worked),
+    )
+    titles = [(fact.value, fact.qualifier) for fact in graph.facts("Ada Quist") if fact.relation == "title"]
+    assert titles == [("chief executive", "Acme"), ("novelist", None)]
+
+
+def test_a_password_in_a_documents_address_is_not_stored(graph):
+    [outcome] = add(graph, said("Ada Quist", "title", "poet", document_url="https://kim:pw@news.example/a?token=pw"))
+    url = graph.why(outcome.fact).evidence[0].url
+    assert url.startswith("https://news.example/a") and "pw" not in url
