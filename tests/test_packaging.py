@@ -4,6 +4,7 @@ import shutil
 import subprocess
 import sys
 import zipfile
+from pathlib import Path
 
 import pytest
 
@@ -21,7 +22,8 @@ def test_the_wheel_runs_the_main_job_in_a_bare_environment(tmp_path):
     [wheel] = tmp_path.glob("*.whl")
     assert sum(entry.file_size for entry in zipfile.ZipFile(wheel).infolist()) < 45_000_000
     call(sys.executable, "-m", "venv", "bare")
-    call("bare/bin/pip", "install", "--no-compile", wheel)
+    call("bare/bin/pip", "install", wheel)
+    assert sum(path.stat().st_size for path in Path("bare").rglob("*") if path.is_file()) < 400_000_000
     assert {"torch", "spacy"}.isdisjoint(p["name"] for p in json.loads(call("bare/bin/pip", "list", "--format=json")))
 
     assert "Ingrid Solvang: date of death 2026-03-10" in call("bare/bin/kgupdate", "run", EXAMPLE)

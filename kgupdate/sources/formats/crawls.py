@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from kgupdate.dates import parse_date
-from kgupdate.errors import InputError
+from kgupdate.errors import InputError, extra
 from kgupdate.records import Document
 from kgupdate.sources import files
 from kgupdate.sources.formats.pages import Page
@@ -22,7 +22,8 @@ _WORDS_OF_PROSE = 15
 
 
 def read_crawl(origin: Origin) -> Iterator[Document | Page]:
-    from fastwarc.warc import ArchiveIterator, WarcRecordType
+    with extra("crawls"):
+        from fastwarc.warc import ArchiveIterator, WarcRecordType
 
     of_fresh_pages = True
 
