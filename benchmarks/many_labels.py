@@ -90,7 +90,7 @@ def main(folder, path, count="400"):
     with tempfile.TemporaryDirectory(dir=Path(folder).parent) as scratch:
         records = ({"id": one.id, "title": one.title, "text": one.text, "date": one.date} for one in documents)
         (articles := Path(scratch) / "articles.jsonl").write_text("".join(json.dumps(one) + "\n" for one in records))
-        for turn in range(3):
+        for turn in range(2):
             empty = seconds(articles, Path(scratch) / f"empty-{turn}")
             print(f"empty store: {empty:.1f} s")
             for statements in STATEMENTS:

@@ -10,8 +10,10 @@ from kgupdate.graph.memory import Memory
 from kgupdate.graph.model import Evidence, State
 from kgupdate.graph.pending import FactChange, Pending
 from kgupdate.graph.tally import Tally
+from kgupdate.graph.users.held import Held
 from kgupdate.graph.users.stance import Stance
-from kgupdate.novelty.claims import Claim
+from kgupdate.novelty.claims import Claim, compare_claims
+from kgupdate.novelty.values import Match
 
 
 class Assigner:
@@ -110,7 +112,24 @@ class Assigner:
     def _users_stance(self, fact: Fact) -> Stance:
         tally = self._memory.tally(fact)
         found = self._memory.users_stance(tally.claim)
+        if found == Stance():
+            return self._stance_of_absent_reference(fact)
         return self._memory.users_stance(tally.claim, tally.key_mentions) if found.over else found
+
+    def _stance_of_absent_reference(self, fact: Fact) -> Stance:
+        """A command without --reference must not assert what that graph was found to hold, or to deprecate."""
+        memory, stored = self._memory, self._pending.facts.get(fact)
+        if stored is None or memory.store.reference or not (stored.in_users_data or stored.status == "rejected"):
+            return Stance()
+        tally = memory.tally(fact)
+        ends, match = list(map(memory.entity, tally.claim.entities)), compare_claims(tally.claim, stored.claim)
+        if any(end.users for end in ends) or all(end.iri.startswith(memory.minter.base) for end in ends):
+            return Stance()
+        if stored.in_users_data:
+            over = not stored.in_force and tally.ending is None
+            return Stance(match, Held(stored.claim, (), ended=over))
+        reviewed = fact.ruling or any(decision.about == fact.iri for decision in self._pending.decisions)
+        return Stance(deprecated=not reviewed and match is Match.SAME)
 
     def _is_over_in_users_data(self, fact: Fact) -> bool:
         """Then its end is no news."""

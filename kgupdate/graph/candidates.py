@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from kgupdate.entities import names
+from kgupdate.entities.countries import country_named
 from kgupdate.entities.text import fold
 from kgupdate.graph.memory import CROWD, Memory
 from kgupdate.graph.minting import explicit_id
@@ -25,6 +26,8 @@ class Clues(NamedTuple):
     labels: tuple[str, ...]
     iri: str | None
     id: str | None
+    country: str | None = None
+    """The story's, where a generic name needs it."""
 
 
 def id_key(given_id: str) -> str:
@@ -56,9 +59,13 @@ def clues_for(entity: Entity, country: str | None) -> Clues:
     labels = [spelling for name in telling for spelling in spellings(name, kind)]
     if kind == "person" and not telling:
         keys, labels = [surname_key(label)], [label]
+    country = country if label != entity.name else None
+    labels += [entity.name] if country else []
     iri = entity.id if entity.scope != "found" and as_iri(entity.id) else None
     given_id = entity.id if entity.scope == "global" and iri is None else None
-    return Clues(label, telling, (*keys, *([id_key(given_id)] if given_id else [])), tuple(labels), iri, given_id)
+    return Clues(
+        label, telling, (*keys, *([id_key(given_id)] if given_id else [])), tuple(labels), iri, given_id, country
+    )
 
 
 def clues_of_link(link: Link) -> Clues:
@@ -98,8 +105,16 @@ def _overlap(one: str, other: str, kind: str | None) -> bool:
 def by_name(entity: Entity, clues: Clues, memory: Memory) -> list[KnownEntity]:
     """For a bare surname, all who bear it, unless they are a crowd."""
     found = {iri for bearers in _bearers(clues, memory) if len(bearers) <= CROWD for iri in bearers}
-    candidates = (memory.entities[iri] for iri in sorted(found))
-    return list(dict.fromkeys(known.current for known in candidates if known.names and _could_be(entity, clues, known)))
+    candidates = [memory.entities[iri] for iri in sorted(found)]
+    fitting = [known for known in candidates if known.names and _could_be(entity, clues, known)]
+    if clues.country:  # the user's "Senate" that lies in the story's country
+        generic = {k.iri: k for k in candidates if k.users and entity.name in k.names and _types_fit(entity.type, k)}
+        fitting += (
+            generic[iri]
+            for iri, areas in memory.users.areas(generic).items()
+            if clues.country in map(country_named, areas)
+        )
+    return list(dict.fromkeys(known.current for known in fitting))
 
 
 def is_crowded(clues: Clues, memory: Memory) -> bool:

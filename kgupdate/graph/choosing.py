@@ -10,6 +10,7 @@ from kgupdate.graph.memory import Memory
 from kgupdate.graph.model import KnownEntity
 from kgupdate.graph.namesakes import Said
 from kgupdate.graph.tally import is_resolved
+from kgupdate.graph.users.statements import year_in
 from kgupdate.novelty.claims import Claim, compare_claims
 from kgupdate.novelty.incompatibility import are_incompatible
 from kgupdate.novelty.likeness import resembles_or_repeats
@@ -22,6 +23,7 @@ _WELL_DESCRIBED = 8
 """Statements. So full an item is its name's best-known bearer."""
 _YOUNGEST, _OLDEST = 14, 110
 """Of someone who holds a post."""
+_LIVING_MEMORY = 30
 _OFFICE_HOLDERS = frozenset(
     """politician statesperson statesman diplomat lawyer jurist economist businessperson entrepreneur executive
     manager banker officer personnel official servant""".split()
@@ -37,6 +39,8 @@ class Fit(NamedTuple):
     unlikely: bool
     """Their lifetime doesn't allow it."""
     ruled_out: bool
+    bygone: bool
+    """It had long ceased to be when the text was written."""
 
 
 def choose(
@@ -87,19 +91,25 @@ def _fit(known: KnownEntity, said: Sequence[Said], day: str | None, memory: Memo
 
     own = [one.claim for one in credible.values() if one.claim.subject.iri == known.iri]
     at_work = day if any(mortal_end(one.claim) == known.iri and not one.ended for one in credible.values()) else None
-    unlikely = at_work is not None and not _could_be_at_work(int(at_work[:4]), held("dateOfBirth"), held("dateOfDeath"))
+    born, died = _years(held("dateOfBirth")), _years(held("dateOfDeath"))
+    unlikely = at_work is not None and not _could_be_at_work(int(at_work[:4]), born, died)
+    last = max(died or [year + _OLDEST for year in born], default=memory.users.dissolved(known.iri))
+    bygone = day is not None and last is not None and int(day[:4]) > last + _LIVING_MEMORY
     clashes = are_incompatible(
         own, lambda relation: [c for c in held(relation) if c.value.text != c.value.iri], at_work
     )
-    return Fit(shared, untestable, unlikely, clashes and not any(map(is_telling, shared.values())))
+    return Fit(shared, untestable, unlikely, clashes and not any(map(is_telling, shared.values())), bygone)
 
 
 def _repeats(claim: Claim, other: Claim) -> bool:
     return compare_claims(claim, other) is not Match.DIFFERENT
 
 
-def _could_be_at_work(year: int, births: Sequence[Claim], deaths: Sequence[Claim]) -> bool:
-    born, died = ([int(claim.value.date[:4]) for claim in claims if claim.value.date] for claims in (births, deaths))
+def _years(claims: Sequence[Claim]) -> list[int]:
+    return [year for claim in claims if (year := year_in(claim.value.date or claim.value.text)) is not None]
+
+
+def _could_be_at_work(year: int, born: Sequence[int], died: Sequence[int]) -> bool:
     of_age = not born or any(_YOUNGEST <= year - one <= _OLDEST for one in born)
     return of_age and (not died or year <= max(died) + 1)
 
@@ -121,11 +131,13 @@ def _name_suffices(known: KnownEntity, said: Sequence[Said], fit: Fit, memory: M
     """In the user's own graph it does. An encyclopedia has many a stranger under the name of someone in the news."""
     if not is_encyclopedic(known.iri):
         return True
+    held, told = memory.users_claims(known.iri), [one.claim for one in said if one.confidence >= CREDIBLE]
+    if fit.bygone and len(held) < _WELL_DESCRIBED:
+        return False
     if bare or known.type != "person":
         # An export's untyped "Cambridge" is the town, and not the university of that short name.
         label = known.value.text
         return not (bare or (known.type is None and "," not in label and countries_of(label)))
-    held, told = memory.users_claims(known.iri), [one.claim for one in said if one.confidence >= CREDIBLE]
     countries, own_countries = _countries(told), _countries(held)
     if fit.unlikely or (countries and own_countries and countries.isdisjoint(own_countries)):
         return False

@@ -72,7 +72,7 @@ class Linker:
                 clues = self.clues[entity]
                 link = Link(iri, document, entity.names, entity.type, *self._choose(entity, clues))
                 link.given_id = entity.id if entity.scope == "global" else None
-                link.country = self._source.country if clues.label != entity.name else None
+                link.country = clues.country
             yield entity, link
             self._linked[entity] = link.entity.value
 
@@ -115,9 +115,8 @@ class Linker:
         """Facts that can't hold of one bearer, and no telling one in common."""
         if entity.type == "place" or known.users or _is_bare(entity):
             return False
-        said = [
-            one for s, one in zip(self._about[entity], self._said(entity, known), strict=True) if s.subject == entity
-        ]
+        pairs = zip(self._about[entity], self._said(entity, known), strict=True)
+        said = [one for statement, one in pairs if statement.subject == entity]
         apart = rule_out(said, self._source.date, known, self._memory)
         return apart and not any(map(is_telling, self._shared(entity, known)))
 

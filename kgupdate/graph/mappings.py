@@ -26,11 +26,13 @@ LABEL, ALIAS, TYPE, SUBCLASS = RDFS.label.value, SKOS.altLabel.value, RDF.type.v
 WITHIN, LOCALITY = SCHEMA.containedInPlace.value, SCHEMA.addressLocality.value
 START, END, DATE, QUALIFIER = KG["from"].value, KG.until.value, DCT.date.value, KG.qualifier.value
 URL, QUOTE, RETRIEVED = SCHEMA.url.value, KG.quote.value, "http://purl.org/pav/retrievedOn"
+DISSOLVED = SCHEMA.dissolutionDate.value
 PREFERRED_LABEL = SKOS.prefLabel.value
 NAMING = LABEL, ALIAS
 
 EQUAL, NARROWER, INVERSE = OWL.equivalentProperty.value, RDFS.subPropertyOf.value, OWL.inverseOf.value
-_OTHER_MEANINGS = LABEL, ALIAS, TYPE, SUBCLASS, WITHIN, LOCALITY, START, END, DATE, QUALIFIER, URL, QUOTE, RETRIEVED
+_OF_THINGS = LABEL, ALIAS, TYPE, SUBCLASS, WITHIN, LOCALITY, DISSOLVED
+_OTHER_MEANINGS = *_OF_THINGS, START, END, DATE, QUALIFIER, URL, QUOTE, RETRIEVED
 _TRUE = ["true"], ["1"]
 _IN_WIKIBASE = re.compile(r"(.+/)(?:entity|prop/direct|prop)/(P\d+)")
 

@@ -234,7 +234,7 @@ class Memory:
         theirs = self._users_ends(claim)
         found = stance(claim, statements, theirs)
         if claim.relation.kind == "place" and claim.value.iri and claim.value.iri in theirs and not found.agrees:
-            located = ", ".join([claim.value.text, *self.users.areas(claim.value.iri)])
+            located = ", ".join([claim.value.text, *self.users.areas([claim.value.iri])[claim.value.iri]])
             within = stance(claim._replace(value=claim.value._replace(text=located)), statements, theirs)
             found = within if within.agrees else found
         if found.over and found.held and any(resumes(item, found.held) for item in evidence):

@@ -3,7 +3,9 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable
+from dataclasses import replace
 from functools import cached_property
+from unicodedata import normalize
 
 from kgupdate.entities.japanese import is_japanese, without_legal_form
 from kgupdate.entities.text import fold
@@ -15,6 +17,7 @@ from kgupdate.graph.users.noticing import Usage
 from kgupdate.graph.users.statements import Statements
 from kgupdate.graph.users.things import Things
 from kgupdate.graph.users.triples import Triples
+from kgupdate.graph.vocabulary import KG
 from kgupdate.novelty.claims import Claim
 from kgupdate.ontology import ATTRIBUTE, Relation, relation_at
 from kgupdate.stores.base import Store
@@ -41,6 +44,7 @@ def spellings(name: str, kind: str | None) -> list[str]:
         found += [f"The {core}", *(core + form for form in _LEGAL_FORMS)]
     elif kind == "person":
         found += [_INITIAL.sub(r"\1. ", name), _INITIAL.sub(r"\1 ", name), _MIDDLE_INITIAL.sub(r"\1 \2", name)]
+    found += [normalize("NFD", form) for form in found if not form.isascii()]
     return list(dict.fromkeys(form.replace(a, b) for form in found for a, b in ("'\u2019", "\u2019'")))
 
 
@@ -71,6 +75,8 @@ class UsersData:
         for text, some in forms.items():
             things = {described[iri] for form in some for iri in bearers[form] if iri in described}
             things = {known for known in things if known.type not in _NO_PHRASE}
+            if text.islower() and " " not in text:  # a Wikibase's "Cancer" is the constellation
+                things = {known for known in things if text in known.names or "/entity/Q" not in known.iri}
             best = [known for known in things if fold(known.value.text) == fold(text)] or list(things)
             found |= {text: best[0].iri} if len(best) == 1 else {}
         return found
@@ -79,18 +85,25 @@ class UsersData:
         """What our records and the user's triples together say about who these are."""
         return self._things.describe(iris)
 
-    def areas(self, place: str) -> list[str]:
-        """The names of the places that one of the user's lies in, the nearest first."""
-        if place not in self._areas:
-            self._areas |= self._things.areas([place])
-        return self._areas[place]
+    def areas(self, iris: Collection[str]) -> dict[str, list[str]]:
+        """The names of the places that each lies in, the nearest first."""
+        self._areas |= self._things.areas([iri for iri in iris if iri not in self._areas])
+        return {iri: self._areas[iri] for iri in iris}
+
+    def dissolved(self, iri: str) -> int | None:
+        """The year in which a body that has been described ceased to be."""
+        return self._things.dissolved.get(iri)
 
     def held_about(self, entities: Collection[str], people: Collection[str] = ()) -> list[Held]:
         """Those with one of these as subject, or of these `people` as value. A body may be the value of millions."""
         personal = [one for one in self._statements.properties.values() if _may_lead_to_person(one)]
         twins = self._things.twins(entities)
         about, towards = [*entities, *twins], {*people, *(twin for twin, own in twins.items() if own in people)}
-        return held_in([*self._statements.of(about), *self._statements.towards(towards, personal, None)], self._things)
+        found = [*self._statements.of(about), *self._statements.towards(towards, personal, None)]
+        for one in found:
+            if one.property.meaning == KG.headquarters.value and one.subject in people:  # as schema:address is of both
+                one.property = replace(one.property, meaning=KG.residence.value)
+        return held_in(found, self._things)
 
     def held_towards(self, entities: Collection[str], limit: int | None = None) -> list[Held]:
         """The statements that have these as value; with a `limit`, those of so many subjects."""

@@ -30,11 +30,16 @@ class Held(NamedTuple):
     end: str | None = None
     unnamed: bool = False
     """Its value has no label, so it may be anything."""
+    years: range | None = None
+    """Of a date that is vaguer than a year, or before the year 1."""
     full_statement: tuple[str, str, str] | None = None
     """Its subject, property and value as the Wikibase has them, if it was read with its qualifiers."""
 
 
 def held_in(statements: Collection[Statement], things: Things) -> list[Held]:
+    merged = things.redirects(one.value.term.value for one in statements if isinstance(one.value.term, NamedNode))
+    for one in (one for one in statements if merged and getattr(one.value.term, "value", None) in merged):
+        one.value = Timed(NamedNode(merged[one.value.term.value]))
     terms = (timed.term for one in statements for timed in (one.value, *one.qualifiers.values()))
     iris = {term.value for term in terms if isinstance(term, NamedNode)}
     names = things.names(iris | {one.subject for one in statements})
@@ -92,6 +97,7 @@ def _held(statement: Statement, names: dict[str, list[str]], areas: dict[str, li
         start=start.date if start else None,
         end=end.date if end else None,
         unnamed=relation.kind != "date" and isinstance(term, NamedNode) and not names[term.value],
+        years=statement.value.years if relation.kind == "date" else None,
         full_statement=(statement.subject, stated.iri, term.value) if statement.full else None,
     )
 

@@ -11,11 +11,13 @@ from kgupdate.graph import mappings
 from kgupdate.graph.lookup import nodes
 from kgupdate.graph.mappings import WIKIBASE, Declaration, Property, Vocabulary
 from kgupdate.graph.users.triples import LANGUAGES, Triple, Triples, theirs
-from kgupdate.graph.vocabulary import KG, OWL
+from kgupdate.graph.vocabulary import KG, OWL, SKOS
 from kgupdate.stores.sparql import fill
 
 _TIES = mappings.EQUAL, mappings.NARROWER, mappings.INVERSE
 _NOTES = KG.role.value, KG.forOffices.value, KG.ended.value, mappings.TYPE
+_EQUATES = re.compile("equivalent|same as|exact match|wikidata", re.IGNORECASE)
+_RELATES = re.compile("inverse|see also|related|sub.?prop|super.?prop", re.IGNORECASE)
 _OF_WIKIDATA = re.compile(r"(?:https?://www\.wikidata\.org/(?:entity/|prop/direct/|wiki/Property:))?(P\d+)")
 
 
@@ -71,11 +73,15 @@ def _wikibase_properties(entities: Iterable[str], triples: Triples) -> dict[str,
     about: dict[str, list[Triple]] = defaultdict(list)
     for triple in theirs(triples.matching(fill("users-any-triples"), ["s"], nodes(entities))):
         about[triple.subject].append(triple)
+    labels = ((t.subject, t.value.value) for said in about.values() for t in said if t.predicate == mappings.LABEL)
+    equating = {
+        mappings.direct(entity) for entity, label in labels if _EQUATES.search(label) and not _RELATES.search(label)
+    }
+    equating |= {OWL.sameAs.value, SKOS.exactMatch.value}
     found = {}
     for entity, said in sorted(about.items()):
         texts = sorted((t.predicate, t.value.value) for t in said if getattr(t.value, "language", None) in LANGUAGES)
-        own_id = entity.rpartition("/")[2]
-        named = {match[1] for _, text in texts if text != own_id and (match := _OF_WIKIDATA.fullmatch(text))}
+        named = {match[1] for p, text in texts if p in equating and (match := _OF_WIKIDATA.fullmatch(text))}
         labelled = (by_label.get(text.lower()) for predicate, text in texts if predicate == mappings.LABEL)
         like = by_id.get(min(named)) if len(named) == 1 else next(filter(None, labelled), None)
         if like and (iri := mappings.direct(entity)) != entity:

@@ -98,6 +98,8 @@ def _match(claim: Claim, held: Held, theirs: Collection[str], rivals: int) -> Ma
     if held.unnamed:
         same = {claim.subject.iri, claim.value.iri} == {held.claim.subject.iri, held.claim.value.iri}
         return compare_claims(claim, held.claim) if same else Match.DIFFERENT
+    if held.years and claim.value.date and int(claim.value.date[:4]) not in held.years:
+        return Match.DIFFERENT
     if claim.relation.kind == "place":
         own, other = countries_of(claim.value.text), countries_of(held.wordings[-1].value.text)
         if own and other and own.isdisjoint(other) and claim.value.iri != held.claim.value.iri:

@@ -28,11 +28,27 @@ _AS_QUALIFIERS = KG.employeeOf.value, KG.title.value
 """A post's employer and a director's post are qualifiers under their usual properties."""
 
 
+def year_in(date: str) -> int | None:
+    """Negative before the year 1."""
+    found = re.match(r"[-+]?\d{4,}", date)
+    return int(found[0]) if found else None
+
+
 class Timed(NamedTuple):
     """A term, with Wikibase's precision where it is a date that has one."""
 
     term: Any
     precision: int | None = None
+
+    @property
+    def years(self) -> range | None:
+        """Those that it may lie in, where it is no `date`."""
+        year = year_in(self.term.value) if isinstance(self.term, Literal) else None
+        if year is None or self.date:
+            return None
+        width = 10 ** max(_YEAR_PRECISION - (_YEAR_PRECISION if self.precision is None else self.precision), 0)
+        # Editors differ on whether 1900 stands for the century before it or after it.
+        return range(year - year % 10, year - year % 10 + 10) if width == 10 else range(year - width, year + width)
 
     @property
     def date(self) -> str | None:

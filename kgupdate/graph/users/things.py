@@ -14,6 +14,7 @@ from kgupdate.graph.lookup import nodes
 from kgupdate.graph.mappings import DBPEDIA, WIKIDATA
 from kgupdate.graph.model import KnownEntity
 from kgupdate.graph.users.noticing import Usage
+from kgupdate.graph.users.statements import year_in
 from kgupdate.graph.users.triples import LANGUAGES, Triple, Triples, theirs
 from kgupdate.graph.vocabulary import KG, OWL, PUBLISHED, as_iri
 from kgupdate.ontology import kind_of_class, local_name
@@ -36,6 +37,8 @@ class Things:
         self._triples, self._usage = triples, usage
         self._naming = usage.meaning(mappings.LABEL) + usage.meaning(mappings.ALIAS)
         self._typing, self._births = usage.meaning(mappings.TYPE), usage.meaning(KG.dateOfBirth.value)
+        self._endings = usage.meaning(mappings.DISSOLVED)
+        self.dissolved: dict[str, int] = {}
         self._kinds: dict[str, str | None] = {}
 
     def labelled(self, labels: Collection[str]) -> list[tuple[str, str]]:
@@ -60,10 +63,20 @@ class Things:
         asked = nodes(filter(mappings.is_encyclopedic, twins)) if self._usage.has_twins else []
         return _twins(self._triples.with_values(OWL.sameAs.value, asked))
 
+    def redirects(self, iris: Iterable[str]) -> dict[str, str]:
+        """Where a Wikibase has merged one item into another. Statements may go on naming the old one."""
+        items = (iri for iri in iris if "/entity/Q" in iri and self._usage.has_twins)
+        pairs = ((t.subject, t.value.value) for t in theirs(self._triples.of(items, [OWL.sameAs.value])))
+        return {old: new for old, new in pairs if old.rpartition("/")[0] == new.rpartition("/")[0]}
+
     def describe(self, iris: Iterable[str]) -> dict[str, KnownEntity]:
         """What our records and the user's triples together say about who these are."""
         iris = list(iris)
-        about = self._about(iris, [*self._naming, *self._typing, *self._births, *_OUR_RECORD])
+        about = self._about(iris, [*self._naming, *self._typing, *self._births, *self._endings, *_OUR_RECORD])
+        ends = (
+            (iri, year_in(t.value.value)) for iri, said in about.items() for t in said if t.predicate in self._endings
+        )
+        self.dissolved |= {iri: year for iri, year in ends if year is not None}
         classes = {iri: {t.value.value for t in said if t.predicate in self._typing} for iri, said in about.items()}
         self._learn_kinds(
             one for some in classes.values() if set(map(_listed_kind, some)) <= {None, THING} for one in some

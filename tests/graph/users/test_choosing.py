@@ -1,8 +1,9 @@
 import pytest
 
 from kgupdate import KnowledgeGraph
+from kgupdate.records import Entity, Mention, Source
 from tests.graph.users.graphs import ADA, PREFIXES, WD, judged, subject
-from tests.helpers import load_turtle, rows
+from tests.helpers import add, load_turtle, rows
 from tests.servers import on_every_store
 
 POET, CHEMIST, POLITICIAN = (f"wdt:P106 wd:{item}" for item in ("Q49757", "Q593644", "Q82955"))
@@ -32,6 +33,8 @@ def people(*facts, name=ADA):
         ([POLITICIAN], [("title", "Prime Minister")], "Q1"),
         ([CHEMIST], [("title", "Prime Minister")], None),
         ([f"{POLITICIAN} ; wdt:P27 wd:Q20"], [("title", "Prime Minister of Sweden")], None),
+        ([BORN_1800], [("educatedAt", "Acme")], None),
+        (['wdt:P570 "-0043-03-15T00:00:00Z"^^xsd:dateTime'], [("educatedAt", "Acme")], None),
         ([BORN_1800], [("employeeOf", "Acme")], None),
         ([f"{POET} ; {BORN_1800}"], [("title", "poet"), ("dateOfBirth", "1950")], None),
     ],
@@ -88,3 +91,20 @@ def test_the_user_declares_classes():
         things = 'ex:a a ex:Vessel ; rdfs:label "Bo" . ex:b a ex:Yard ; rdfs:label "Bo" .'
         load_turtle(graph, f"{PREFIXES} {classes} {things}")
         assert subject(graph, "Bo", ("inception", "1900")) == "http://example.org/b"
+
+
+def test_a_body_that_is_long_gone_is_not_linked_by_name_alone():
+    with KnowledgeGraph() as graph:
+        dissolved = 'wd:Q901004 wdt:P576 "1850-01-01T00:00:00Z"^^xsd:dateTime .'
+        load_turtle(graph, people(POET) + dissolved)
+        assert judged(graph, ADA, ("employeeOf", "Acme"), date="2020") == ["new proposed"]
+
+
+def test_a_generic_name_links_to_the_body_in_the_storys_country():
+    with KnowledgeGraph() as graph:
+        parties = (f'wd:Q{n} rdfs:label "Labour Party"@en ; wdt:P17 wd:Q{n}0 .' for n in (2, 3))  # Norway, the US
+        load_turtle(graph, PREFIXES + "".join(parties))
+        source = Source("story", country="Norway")
+        party = Entity("party", "organization", ("Labour Party",), "found")
+        [outcome] = add(graph, Mention(source, party, "inception", "1887", date="1887"))
+        assert outcome.subject == f"{WD}Q2"

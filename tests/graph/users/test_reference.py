@@ -142,3 +142,15 @@ def test_a_host_that_wants_a_contact_is_not_asked_without_one(service, monkeypat
     with pytest.raises(StoreError, match="--contact"):
         KnowledgeGraph(reference=service.url)
     assert service.asked == []
+
+
+def test_what_it_holds_or_deprecates_is_not_asserted_by_a_command_without_it(service):
+    def lines(document):
+        return said(ADA, "title", "novelist", document), said(ADA, "award", "Golden Quill", document)
+
+    with KnowledgeGraph(reference=service.url) as graph:
+        add(graph, *lines("one"), *lines("two"))
+    with KnowledgeGraph() as alone:
+        alone.retract("one")
+        assert [outcome.verdict for outcome in add(alone, *lines("three"))] == ["known", "known"]
+        assert (asserted(alone), alone.proposals()) == ([], [])

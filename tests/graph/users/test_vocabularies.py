@@ -98,7 +98,7 @@ def test_a_finer_wording_of_what_we_echoed_is_known_if_the_user_has_it(embedded)
         ("1950-01-01", "1 January 1950", "known"),
         ("1950-05-01", "4 May 1950", "refines"),
         ("1950-05-02", "4 May 1950", "conflicts"),
-        ("-0068-10-01", "1950", "refines"),
+        ("-0068-10-01", "1950", "conflicts"),
     ],
 )
 def test_a_direct_triple_may_stand_for_a_year_or_month(embedded, stored, day, expected):
@@ -134,13 +134,14 @@ def test_schema_org_with_its_blank_nodes_and_roles(graph, scheme):
     load_turtle(
         graph,
         f"""@prefix s: <{scheme}://schema.org/> .
-        ex:ada a s:Person ; s:name "Ada Quist" ; s:jobTitle "poet" ; s:birthDate "1950-05-04" ;
+        ex:ada a s:Person ; s:name "Ada Quist" ; s:jobTitle "poet" ;
+            s:birthDate "1950-05-04" ; s:address "Tarn" ;
             s:worksFor [ s:name "Acme" ], [ a s:Role ; s:worksFor ex:globex ; s:endDate "2004" ] .
         ex:globex s:name "Globex" ; s:address [ s:addressLocality "Tarn" ] .
         ex:club foaf:name "Quill Club" ; foaf:member ex:ada .""",
     )
     statements = [("title", "poet"), ("dateOfBirth", "1950"), ("employeeOf", "Acme"), ("employeeOf", "Globex", ENDED)]
-    assert judged(graph, ADA, *statements, ("memberOf", "Quill Club")) == [KNOWN] * 5
+    assert judged(graph, ADA, *statements, ("memberOf", "Quill Club"), ("residence", "Tarn")) == [KNOWN] * 6
     assert judged(graph, "Globex", ("headquarters", "Tarn")) == [KNOWN]
 
 
@@ -149,8 +150,11 @@ def test_a_user_adds_a_mapping_by_loading_it(embedded):
         embedded,
         f"""{PREFIXES} @prefix my: <https://base.example.org/prop/direct/> .
         ex:called rdfs:subPropertyOf rdfs:label . ex:staff owl:inverseOf kg:employeeOf .
-        ex:chaired rdfs:subPropertyOf [ owl:inverseOf kg:topMember ] ; kg:ended true .
-        <https://base.example.org/entity/P3> wikibase:directClaim my:P3 ; rdfs:label "Beruf"@de ; my:P1 "P106" .
+        ex:chaired rdfs:subPropertyOf [ owl:inverseOf kg:topMember ] ;
+            kg:ended true .
+        <https://base.example.org/entity/P3> wikibase:directClaim my:P3 ; rdfs:label "Beruf"@de ; my:P1 "P106" ; my:P2 "P108" .
+        <https://base.example.org/entity/P1> wikibase:directClaim my:P1 ; rdfs:label "Wikidata property"@en .
+        <https://base.example.org/entity/P2> wikibase:directClaim my:P2 ; rdfs:label "related in Wikidata"@en .
         <https://base.example.org/entity/P4> owl:equivalentProperty wdt:P166 .
         ex:ada ex:called "Ada Quist" ; ex:chaired ex:acme ; my:P3 "poet" ; my:P4 "Golden Quill" .
         ex:acme ex:called "Acme" ; ex:staff ex:ada .""",
@@ -171,3 +175,20 @@ def test_real_exports(embedded, labels, export):
         ("nationality", "British"),
     )
     assert judged(embedded, "Douglas Adams", *statements) == [KNOWN] * 4
+
+
+@pytest.mark.parametrize(("year", "verdict"), [("1957", "refines"), ("1987", "conflicts")])
+def test_a_decade_is_refined_only_by_its_own_years(embedded, year, verdict):
+    load_turtle(embedded, WIKIDATA.replace("timePrecision 9", "timePrecision 8"))
+    assert judged(embedded, ADA, ("dateOfBirth", year), ("title", "novelist"))[0].startswith(verdict)
+
+
+def test_a_value_that_was_merged_into_another_item_is_followed(embedded):
+    merged = "wd:Q901001 p:P69 [ ps:P69 wd:Q901030 ] . wd:Q901030 owl:sameAs wd:Q901031 ."
+    load_turtle(embedded, f'{WIKIDATA} {merged} wd:Q901031 rdfs:label "Tarn University"@en .')
+    assert judged(embedded, ADA, ("educatedAt", "Tarn University")) == [KNOWN]
+
+
+def test_a_phrase_names_no_item_that_differs_in_case(embedded):
+    load_turtle(embedded, f'{PREFIXES} wd:Q1 rdfs:label "Cancer"@en . wd:Q2 rdfs:label "Prime Minister"@en .')
+    assert memory_of(embedded.store).users.things_named(["cancer", "prime minister"]) == {"prime minister": f"{WD}Q2"}
