@@ -23,7 +23,7 @@ def test_the_wheel_runs_the_main_job_in_a_bare_environment(tmp_path):
     assert sum(entry.file_size for entry in zipfile.ZipFile(wheel).infolist()) < 45_000_000
     call(sys.executable, "-m", "venv", "bare")
     call("bare/bin/pip", "install", wheel)
-    assert sum(path.stat().st_size for path in Path("bare").rglob("*") if path.is_file()) < 400_000_000
+    assert sum(path.lstat().st_size for path in Path("bare").rglob("*")) < 400_000_000
     assert {"torch", "spacy"}.isdisjoint(p["name"] for p in json.loads(call("bare/bin/pip", "list", "--format=json")))
 
     assert "Ingrid Solvang: date of death 2026-03-10" in call("bare/bin/kgupdate", "run", EXAMPLE)
