@@ -25,14 +25,12 @@ Language = Annotated[str, typer.Option(metavar="en|ja", help="The language of th
 @with_graph_opener
 @with_read_options
 def attributes(
+    context: typer.Context,
     open_graph: "Callable[..., KnowledgeGraph]",
     options: "ReadOptions",
     sources: Sources,
     language: Language,
-    # These three have names of their own, so that the settings `store`, `model` and `threshold` don't reach them.
-    into: Annotated[
-        str | None, typer.Option("--store", metavar="DIR|URL", help="Put the triples into this store.")
-    ] = None,
+    # These two have names of their own, so that the settings `model` and `threshold` don't reach them.
     folder: Annotated[
         Path | None, typer.Option("--model", metavar="DIR", help="A model folder from `train attributes`.")
     ] = None,
@@ -44,14 +42,15 @@ def attributes(
     as_json: AsJson = False,
     workers: Workers = None,
 ) -> None:
-    """Find (object, attribute, value) triples, with no list of relations. Print them, or store them."""
+    """Find (object, attribute, value) triples, with no list of relations. Print them, or with --store keep them."""
     from kgupdate.attributes.extractor import AttributeExtractor
 
     extractor = AttributeExtractor(language, method=method, model=folder, threshold=least)
-    if into is None:
+    store_from = context.get_parameter_source("store")
+    if store_from is None or store_from.name != "COMMANDLINE":  # a mere setting doesn't make this command write
         _print_triples(extractor, sources, options, cores(workers))
         return
-    with open_graph(store=into, create=True, base=base) as graph:
+    with open_graph(create=True, base=base) as graph:
         record(graph, partial(graph.attributes, sources, extractor, options=options, workers=cores(workers)), as_json)
 
 
