@@ -12,7 +12,7 @@ from typing import BinaryIO, NamedTuple
 from kgupdate.errors import InputError
 from kgupdate.export import formats
 from kgupdate.export.job import Format, Job, Unmatched
-from kgupdate.export.output import written
+from kgupdate.export.output import is_filled, written
 from kgupdate.export.selection import Filters, plain_name, select
 from kgupdate.graph.lookup import read_head
 from kgupdate.graph.views import memory_of
@@ -63,9 +63,16 @@ def export(
         job = Job(store, memory.head, selection, stream, vocabulary, on_unmatched or _ignore, on_progress or _ignore)
         chosen.write(job)
         stream.flush()
+        # A server that has lost its data must not take last night's backup with it.
+        if isinstance(out, str | PathLike) and _is_empty_backup(chosen, job) and is_filled(out):
+            raise InputError(f"the store {store.location} is empty, so {out} is left as it was; check --store")
     if (read_head(store) or job.head).revision != job.head.revision:
         logging.getLogger("kgupdate").warning("the store was written to meanwhile; the export may hold some of that")
     return Exported(chosen.name, job.head.revision, job.facts, job.quads, job.unmatched)
+
+
+def _is_empty_backup(chosen: Format, job: Job) -> bool:
+    return chosen.is_backup and job.selection.is_everything and not job.quads
 
 
 def _ignore(_: object) -> None:

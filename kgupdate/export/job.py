@@ -59,6 +59,8 @@ class Format(NamedTuple):
     takes_vocabulary: bool = False
     since_revision: bool = False
     """It holds changes, so `since` means a revision."""
+    is_backup: bool = False
+    """Without a filter it holds everything."""
 
     @property
     def name(self) -> str:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from dataclasses import replace
 from typing import NamedTuple
 
-from kgupdate.entities.names import types_agree
+from kgupdate.entities.names import is_distinctive, types_agree
 from kgupdate.export.endings import year_of_end
 from kgupdate.export.facts import Fact, Report, reports_of
 from kgupdate.export.vocabularies import Statement, statements
@@ -45,6 +45,7 @@ class Comparison:
         things = {part.iri for claim in claims for part in (claim.subject, claim.value, claim.qualifier) if part}
         memory.recall_entities(filter(None, things))
         self._namesakes = self._find_namesakes([iri for iri in things if iri and not wikibase.item_id(iri)])
+        self._told_by_name = self._find_told_by_name()
         near = [fact for fact in facts if any(map(self._is_item, self._as_theirs(fact.state.claim)[:3:2]))]
         ends = (end for fact in near for end in self._as_theirs(fact.state.claim).entities)
         memory.recall_facts_about(ends)
@@ -59,6 +60,8 @@ class Comparison:
         stance = self._memory.users_stance(claim) if fact.iri in self._near else Stance()
         if stance.deprecated:
             return []
+        if stance.over and fact.state.in_force and not (fact.state.in_users_data or self._has_died(claim)):
+            raise NeedsAttentionError("the Wikibase has it as ended; if it holds again, add a statement by hand")
         if stance.knows:
             return self._ending(fact, claim, stance)
         if stance.rival:
@@ -92,6 +95,14 @@ class Comparison:
             found |= {one.iri: items.pop()} if len(items) == 1 else {}
         return found
 
+    def _find_told_by_name(self) -> set[str]:
+        """A name is not enough to put in a fact about a person, a "Labour Party", or a body whose link is in doubt."""
+        known = [self._memory.entities[iri] for iri in self._namesakes]
+        bodies = [k for k in known if k.type not in (None, "person", "place") and is_distinctive(k.names[0], k.type)]
+        links = self._memory.links_to(bodies)
+        sure = (body for body in bodies if all(link.certainty != "doubtful" for link in links[body]))
+        return {one.iri for one in (*sure, *(one for one in known if one.type == "place"))}
+
     def _is_item(self, thing: Value) -> bool:
         return self._wikibase.item_id(thing.iri or "") is not None
 
@@ -103,11 +114,8 @@ class Comparison:
         return Claim.stated(self._namesake(claim.subject), claim.relation, self._namesake(claim.value), claim.qualifier)
 
     def _with_items(self, claim: Claim) -> Claim:
-        """It is not enough to put one in about a person."""
-
         def item(thing: Value) -> Value:
-            is_person = thing.iri and self._memory.entities[thing.iri].type in (None, "person")
-            return thing if is_person else self._namesake(thing)
+            return self._namesake(thing) if thing.iri in self._told_by_name else thing
 
         return Claim(item(claim.subject), claim.relation, item(claim.value), claim.qualifier and item(claim.qualifier))
 
@@ -147,7 +155,7 @@ class Comparison:
         held, reported = stance.held, any(report.ended for report in self._reports[fact.iri])
         if fact.state.in_force or not reported or held is None or held.ended or stance.match is not Match.SAME:
             return []
-        if any(one.relation.states_death for end in claim.entities for one in self._memory.users_claims(end)):
+        if self._has_died(claim):
             return []
         if held.full_statement is None:
             raise NeedsAttentionError("it has ended, and the store doesn't show whether the Wikibase says so")
@@ -160,6 +168,9 @@ class Comparison:
         if len(alike) > 1 or not all(map(self._is_item, ends)):
             raise NeedsAttentionError("it has ended, and the Wikibase's statement must be picked by hand")
         return [addition]
+
+    def _has_died(self, claim: Claim) -> bool:
+        return any(one.relation.states_death for end in claim.entities for one in self._memory.users_claims(end))
 
     def _with_ends(self, claim: Claim, addition: Addition) -> list[Held]:
         """QuickStatements finds a statement by its value alone."""

@@ -29,6 +29,11 @@ def written(path: FilePath) -> Iterator[BinaryIO]:
         raise InputError(f"{path}: can't be written: {error.strerror or error}") from error
 
 
+def is_filled(path: FilePath) -> bool:
+    target = Path(path).expanduser()
+    return target.is_file() and target.stat().st_size > 0
+
+
 @contextmanager
 def _draft_of(target: Path) -> Iterator[Path]:
     final = target.resolve()

@@ -119,3 +119,12 @@ def test_an_excerpt_holds_the_evidence_of_its_facts_alone(news):
     text = exported(news, "nquads", relation="employeeOf")
     quotes = [quad for quad in quads_of(dataset(text)) if quad[1] == KG.quote]
     assert (len(quotes), "poet" in text, BO in text) == (2, False, False)
+
+
+def test_an_empty_store_does_not_replace_a_backup(backup):
+    before = Path("backup.nq").read_bytes()
+    with KnowledgeGraph("emptied") as emptied:
+        assert emptied.export("first.nq").quads == 0
+        with pytest.raises(InputError, match="is empty"):
+            emptied.export("backup.nq")
+    assert Path("backup.nq").read_bytes() == before

@@ -155,3 +155,19 @@ def test_a_real_export_of_wikidata_is_not_repeated(labels):
 def test_no_text_breaks_out_of_its_string(text):
     assert re.fullmatch(r'"[^"|\t\n\r\x00\u2028]{1,20}"', _string(text, 20))
     assert "/*" not in _string(text, 20)
+
+
+def test_what_holds_again_is_listed_beside_the_ended_statement(wikidata):
+    load_items(wikidata, 'wd:Q2 p:P108 [ ps:P108 wd:Q20 ; pq:P582 "2001-05-06T00:00:00Z"^^xsd:dateTime ] .')
+    add(wikidata, about("Q2", "Bo Lind", "employeeOf", "Acme", sentence="Bo Lind has rejoined Acme."))
+    assert commands(wikidata) == ([], ["the Wikibase has it as ended; if it holds again, add a statement by hand"])
+
+
+def test_a_body_takes_no_item_by_a_generic_name_or_against_its_doubts(wikidata):
+    items = 'wd:Q40 rdfs:label "Labour Party"@en . wd:Q41 rdfs:label "Globex Mining"@en ; wdt:P31 wd:Q4830453 ;'
+    load_items(wikidata, f'{items} wdt:P576 "1850-01-01T00:00:00Z"^^xsd:dateTime .')
+    said = [("memberOf", "Labour Party"), ("employeeOf", "Globex Mining")]
+    wikidata.review(accept=[made.fact for made in add(wikidata, *(about("Q2", "Bo Lind", *one) for one in said))])
+    lines, reasons = commands(wikidata)
+    assert lines == []
+    assert [re.search(r"Q\d+", reason)[0] for reason in reasons] == ["Q41", "Q40"]

@@ -41,6 +41,6 @@ def _excerpt(job: Job) -> Iterator[str]:
 
 
 FORMATS = [
-    Format("trig application/trig", partial(_write, syntax=RdfFormat.TRIG)),
-    Format("nquads nq quads application/n-quads", partial(_write, syntax=RdfFormat.N_QUADS)),
+    Format("trig application/trig", partial(_write, syntax=RdfFormat.TRIG), is_backup=True),
+    Format("nquads nq quads application/n-quads", partial(_write, syntax=RdfFormat.N_QUADS), is_backup=True),
 ]
