@@ -148,8 +148,8 @@ def _csv_body(lines: Iterator[str], number: int, separator: str, width: int) -> 
         if is_stray:
             put_back.extendleft(reversed(taken[1:]))
             del taken[1:]
-            quoting = csv.QUOTE_NONE if separator == "\t" else csv.QUOTE_MINIMAL
-            cells = next(csv.reader([taken[0].rstrip("\r\n")], delimiter=separator, quoting=quoting))
+            line = taken[0].rstrip("\r\n")
+            cells = line.split("\t") if separator == "\t" else next(csv.reader([line], delimiter=separator))
         yield number, cells
         number += len(taken)
         taken.clear()
