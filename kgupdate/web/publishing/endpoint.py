@@ -110,7 +110,7 @@ def _run(request: Request, text: str, dataset: Dataset, ask: Ask) -> Response:
     vet = partial(Vetted, base=site_of(request).minter.base, public=not visitor_of(request).maintainer)
     query = vet(text, dataset=dataset)
     if isinstance(site_of(request).graph.store, RemoteStore):
-        query.refuse_costly_regexes()
+        query.refuse_costly_calls()
     media_type = negotiate(request, GRAPH_TYPES if query.gives_triples else RESULT_TYPES)
     if query.describes:  # stores differ on which graphs DESCRIBE reads, and Fuseki reads all
         resources = terms(nodes(_described(query, ask)))

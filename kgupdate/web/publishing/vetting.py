@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from kgupdate.errors import QueryError
 from kgupdate.graph.vocabulary import XSD, as_iri
+from kgupdate.web.publishing.costs import refuse_costly_calls
 from kgupdate.web.publishing.public_view import DEFAULT_GRAPH, NO_GRAPH, PublicView
-from kgupdate.web.publishing.regexes import refuse_costly_regexes
 from kgupdate.web.publishing.tokens import (
     Brackets,
     Item,
@@ -49,8 +49,8 @@ class Vetted:
         self.describes = is_word(self._items[0], "DESCRIBE")
         self.gives_triples = is_word(self._items[0], "CONSTRUCT", "DESCRIBE")
 
-    def refuse_costly_regexes(self) -> None:
-        refuse_costly_regexes(self._source, self._source.items)
+    def refuse_costly_calls(self) -> None:
+        refuse_costly_calls(self._source)
 
     def written(self) -> Written:
         items = self._items

@@ -188,6 +188,18 @@ def test_a_regular_expression_cannot_outrun_the_limit(store, public):
     assert values(ask(public, f"ASK {{ FILTER (REGEX({text}, '^(A|b).*!$', 'i')) }}")) is True
 
 
+@pytest.mark.parametrize("store", ["fuseki"], indirect=True)
+def test_a_server_is_not_asked_for_a_huge_string(public):
+    def length(step, times):
+        steps = " ".join(f"BIND ({step.replace('?v', f'?v{n}')} AS ?v{n + 1})" for n in range(times))
+        return ask(public, f"SELECT (STRLEN(?v{times}) AS ?n) {{ VALUES ?v0 {{ 'aa' }} {steps} }}")
+
+    for step, times in ("CONCAT(?v, ?v)", 30), ("REPLACE(?v, 'a', 'aaaa')", 15), ("REPLACE(?v, 'a', ?v)", 5):
+        assert "growing huge" in length(step, times).text
+    assert values(length("CONCAT(?v, ' ', ?v)", 3)) == [("23",)]
+    assert values(length("CONCAT('(', REPLACE(?v, 'a', 'b'), ')')", 30)) == [("62",)]
+
+
 def test_the_size_limit_stops_an_endless_answer(facts, client_of):
     client = client_of(megabytes=0.1, seconds=60)
     assert ask(client, f"SELECT * {{ {ENDLESS} }}").status_code == 413
