@@ -46,7 +46,7 @@ def clone(monkeypatch):
 def run_in_one_shell(commands):
     """What each command prints, messages included."""
     script = f"\necho '{NEXT}'\n".join(commands)
-    with open("printed", "w+", encoding="utf-8") as output:
+    with Path("printed").open("w+", encoding="utf-8") as output:
         streams = {"stdin": subprocess.DEVNULL, "stdout": output, "stderr": output}
         shell = subprocess.Popen(["bash", "-eo", "pipefail", "-c", script], start_new_session=True, **streams)
         try:
