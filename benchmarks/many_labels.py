@@ -2,17 +2,17 @@
 
 python benchmarks/many_labels.py FOLDER ARTICLES [COUNT]
 
-The first call builds the store in FOLDER, and later ones time `kgupdate run` on it and on an empty one, in turns.
+The first call builds the store in FOLDER, and later ones time `kgupdate run` on it and on an empty one.
 Every person and body in the articles is among the items, and every fifth has a namesake. Those are tried with no
 statements, and with ten full ones each. The other items have a class, and every fifth of them a date.
 """
 
 import json
+import os
 import random
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 from articles import sample
@@ -74,11 +74,11 @@ def copy_of(folder, statements, target):
 
 
 def seconds(articles, store):
-    start = time.perf_counter()
-    subprocess.run(
-        [sys.executable, "-m", "kgupdate", "run", articles, "--store", store], check=True, capture_output=True
-    )
-    return time.perf_counter() - start
+    """By the clock, and of CPU time."""
+    command, before = [sys.executable, "-m", "kgupdate", "run", articles, "--store", store], os.times()
+    subprocess.run(command, check=True, capture_output=True)
+    _, _, user, system, clock = (now - then for now, then in zip(os.times(), before, strict=True))
+    return clock, user + system
 
 
 def main(folder, path, count="400"):
@@ -90,12 +90,13 @@ def main(folder, path, count="400"):
     with tempfile.TemporaryDirectory(dir=Path(folder).parent) as scratch:
         records = ({"id": one.id, "title": one.title, "text": one.text, "date": one.date} for one in documents)
         (articles := Path(scratch) / "articles.jsonl").write_text("".join(json.dumps(one) + "\n" for one in records))
-        for turn in range(2):
-            empty = seconds(articles, Path(scratch) / f"empty-{turn}")
-            print(f"empty store: {empty:.1f} s")
-            for statements in STATEMENTS:
-                full = seconds(articles, copy_of(Path(folder), statements, Path(scratch) / f"{statements}-{turn}"))
-                print(f"    with {statements} statements each: {full:.1f} s, {full / empty - 1:+.0%}", flush=True)
+        clock, cpu = seconds(articles, Path(scratch) / "empty")
+        print(f"empty store: {clock:.1f} s, {cpu:.1f} s of CPU")
+        for statements in STATEMENTS:
+            slower, busier = seconds(articles, copy_of(Path(folder), statements, Path(scratch) / str(statements)))
+            print(
+                f"with {statements} statements each: {slower / clock - 1:+.0%}, CPU {busier / cpu - 1:+.0%}", flush=True
+            )
 
 
 if __name__ == "__main__":

@@ -152,7 +152,8 @@ def test_a_user_adds_a_mapping_by_loading_it(embedded):
         ex:called rdfs:subPropertyOf rdfs:label . ex:staff owl:inverseOf kg:employeeOf .
         ex:chaired rdfs:subPropertyOf [ owl:inverseOf kg:topMember ] ;
             kg:ended true .
-        <https://base.example.org/entity/P3> wikibase:directClaim my:P3 ; rdfs:label "Beruf"@de ; my:P1 "P106" ; my:P2 "P108" .
+        <https://base.example.org/entity/P3> wikibase:directClaim my:P3 ; rdfs:label "Beruf"@de ;
+            my:P1 "P106" ; my:P2 "P108" .
         <https://base.example.org/entity/P1> wikibase:directClaim my:P1 ; rdfs:label "Wikidata property"@en .
         <https://base.example.org/entity/P2> wikibase:directClaim my:P2 ; rdfs:label "related in Wikidata"@en .
         <https://base.example.org/entity/P4> owl:equivalentProperty wdt:P166 .
