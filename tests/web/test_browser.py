@@ -13,8 +13,8 @@ from tests.web.newsroom import ADA, path, served, status, stock
 expect.set_options(timeout=30_000)
 
 UNNAMED_CONTROLS = """[...document.querySelectorAll("a, button, input:not([type=hidden]), select, textarea")]
-    .filter((control) => !(control.ariaLabel || control.labels?.length || (!control.labels && control.textContent.trim())
-        || (control.matches("button") && control.textContent.trim()))).map((control) => control.outerHTML)"""
+    .filter((one) => !(one.ariaLabel || (one.matches("a, button") ? one.textContent.trim() : one.labels.length)))
+    .map((one) => one.outerHTML)"""
 
 
 @pytest.fixture(scope="module")
@@ -51,12 +51,16 @@ def test_reviewing_and_undoing_by_keyboard(app):
         return "".join(status(graph, fact)[0] for fact in (facts.clash, facts.pilot, facts.judge, facts.home))
 
     page.goto("/review")
+    graph.review(reject=facts.pilot, reviewer="Kim")
     press(page, "raja")
+    expect(page.get_by_role("status")).to_contain_text("overrules Kim")
     assert statuses() == "rapa"
     expect(page.get_by_role("link", name="Review 2 waiting")).to_be_visible()
     press(page, "uu")
-    assert statuses() == "rppp"
-    expect(page.locator(".case:focus")).to_contain_text("pilot")
+    assert statuses() == "rrpp"
+    expect(page.locator(".case:focus")).to_contain_text("Tromsø")
+    graph.undo(facts.pilot)
+    page.reload()
 
     press(page, "xjjxr")
     assert statuses() == "rrpr"
@@ -82,9 +86,9 @@ def test_reviewing_and_undoing_by_keyboard(app):
 def test_a_decision_that_fails_says_so_and_stops_those_typed_ahead(app):
     app.page.goto("/review")
     app.graph.retract("d")
-    app.page.evaluate(
-        "for (const key of 'aa') document.activeElement.dispatchEvent(new KeyboardEvent('keydown', {key, bubbles: true}))"
-    )
+    app.page.evaluate("""for (const key of "aa") {
+        document.activeElement.dispatchEvent(new KeyboardEvent("keydown", {key, bubbles: true}));
+    }""")
     press(app.page, "")
     expect(app.page.get_by_role("status")).to_contain_text("Not saved: the store has no fact")
     expect(app.page.locator(".case:visible")).to_have_count(5)

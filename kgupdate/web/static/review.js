@@ -72,7 +72,10 @@ async function post(action, fields) {
     showFailure(`Not saved: ${error instanceof TypeError ? "the server can't be reached" : error.message}`);
     return false;
   }
-  byId("notices").replaceChildren(...nextPage.getElementById("notices").childNodes);
+  // The next key may come before anyone has read that another reviewer was overruled.
+  const warnings = action === "/undo" ? [] : [...document.querySelectorAll(".notice:has(.warning)")];
+  for (const warning of warnings) warning.querySelector("form")?.remove();
+  byId("notices").replaceChildren(...warnings, ...nextPage.getElementById("notices").childNodes);
   if (byId("undo")) undoable.push(new FormData(byId("undo")));
   return true;
 }
