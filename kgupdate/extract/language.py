@@ -16,6 +16,7 @@ _FOREIGN = frozenset(
     het een zijn voor och att är av som på og til się jest nie na w z ve bir dan yang de""".split()
 )
 _CODE = frozenset("{}=;<>_|\\")
+_TAG_OF_PROSE = re.compile(r"</?(?:b|i|em|strong|p|br)/?>")
 _LETTERS = re.compile(r"[^\W\d_]+")
 _SAMPLES, _SAMPLE_CHARACTERS = 8, 600
 _LAST_LATIN = "\u024f"
@@ -35,7 +36,7 @@ def is_english_prose(words: Words, positions: Sequence[int], vocabulary: Vocabul
     forms = [words.forms[word] for word in positions]
     letters = [form for form in forms if form.isalpha()]
     calls = sum(words.forms[word] == "(" and words.starts[word] == words.ends[word - 1] for word in positions)
-    code = calls + sum(form in _CODE for form in forms)
+    code = calls + sum(form in _CODE for form in forms) - 2 * len(_TAG_OF_PROSE.findall("".join(forms)))
     numbers = sum(form.isdigit() for form in forms)
     return 8 * code < len(forms) and numbers < len(letters) and _is_english(letters, vocabulary)
 

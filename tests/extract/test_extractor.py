@@ -152,3 +152,8 @@ def test_a_fact_that_a_pronoun_states_is_quoted_with_that_sentence_from_both_end
     text = "Ingrid Solvang was born in 1941. She is survived by her husband, Henrik Dahlgren."
     quotes = {m.subject.name: m.sentence for m in extractor.extract(text) if m.relation == "spouse"}
     assert quotes == {"Henrik Dahlgren": text, "Ingrid Solvang": text.partition(". ")[2]}
+
+
+def test_a_few_tags_do_not_make_prose_pass_for_code(extractor):
+    document = Document("a", "Ada Byrne died of cancer.", title="<b>Poet dies</b>")
+    assert "cancer" in [mention.value for mention in extractor.extract(document)]
