@@ -60,7 +60,7 @@ def oxigraph(tmp_path_factory):
 
 @pytest.fixture(params=["embedded", "fuseki"])
 def store(request, tmp_path):
-    """What `--store` takes. A test marked `on_every_store` also gets the other servers."""
+    """What `--store` takes. A test decorated with `on_every_store` also gets the other servers."""
     if request.param == "embedded":
         return str(tmp_path / "store")
     server = request.getfixturevalue(request.param)
