@@ -1,5 +1,6 @@
 """The manual's examples run as they are written, and its links lead somewhere."""
 
+import gzip
 import os
 import re
 import shlex
@@ -99,7 +100,7 @@ def test_the_readme_with_fuseki(clone, empty_fuseki):
     readme = ROOT / "README.md"
     script = "".join(blocks(readme, "sh")).replace("http://localhost:3030/kg", shlex.quote(empty_fuseki.login_url))
     commands = re.findall(r"(?:^|\.venv/bin/)(kgupdate .*)", script, re.MULTILINE)
-    shutil.copy(EXAMPLE, "my-articles.jsonl.gz")
+    Path("my-articles.jsonl.gz").write_bytes(gzip.compress(EXAMPLE.read_bytes()))
     printed = run_in_one_shell(commands)
     assert shows(printed[0], f"...{blocks(readme, '')[0]}..."), printed[0]
 
