@@ -10,7 +10,7 @@ from zlib import crc32
 
 import numpy as np
 import srsly
-from spacy.strings import hash_string
+from spacy.strings import get_string_id
 from sudachipy import Dictionary, SplitMode
 
 from kgupdate.attributes.sentences import sentences
@@ -51,7 +51,7 @@ class JapaneseTokenizer:
 
     def _describe(self, surface: str, normal: str, tags: tuple[str, ...], opens: bool) -> Word:
         form = unicodedata.normalize("NFKC", surface)
-        vector = self._rows.get(hash_string(normal), self._rows.get(hash_string(form), -1)) + 1
+        vector = self._rows.get(get_string_id(normal), self._rows.get(get_string_id(form), -1)) + 1
         traits = opens, vector > 0, *(bool(script.search(form)) for script in _SCRIPTS)
         features = (
             *(ord(form[place]) % _CHARACTERS for place in (0, len(form) // 2, -1)),

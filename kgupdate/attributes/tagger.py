@@ -1,5 +1,6 @@
 """The default method: a small network that links the words of each triple. It needs no parser."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
@@ -16,6 +17,10 @@ from kgupdate.extract.words import Span
 
 TAGGER = "tagger.onnx"
 _SURE_OF_KIND = 0.9
+# The labels have too few denials for the network to learn them, and a false fact costs more than a missed one.
+_DENIAL_BEFORE = re.compile(r"(?:\bnot|\bnever|n['\u2019]t)(?: be(?:en|come)?)?(?: the| an?)? $")
+_DENIAL_AFTER = re.compile("(氏|さん)?((では?|じゃ)(な[いかく]|ありません)|に(なる|就任する)(かも|可能性|予定|見込))")
+_DENIAL_REACH = 24
 
 
 def tokenizer_for(language: str) -> Tokenizer:
@@ -37,7 +42,8 @@ class Tagger:
 
     def triples(self, text: str) -> Iterator[Triple]:
         tokens = self._tokenizer(text)
-        return (triple for window in tokens.windows() for triple in self._read(tokens, window))
+        found = (triple for window in tokens.windows() for triple in self._read(tokens, window))
+        return (triple for triple in found if not _is_denied(triple, text))
 
     def _read(self, tokens: Tokens, window: Window) -> Iterator[Triple]:
         """One window at a time: int8 scales are taken over the whole input, so a batch would change the result."""
@@ -47,7 +53,8 @@ class Tagger:
         [scores], [kinds] = self._session.run(None, {"features": features, "vectors": vectors})
         own = window.own - window.start
         found = (link for link in links(scores) if max(link.attribute.end, link.value.end) > own)
-        for link, probability in pooled(found, lambda span: {word.form for word in words[slice(*span)]}):
+        named = (link for link in found if any(word.may_be_name for word in words[slice(*link.object)]))
+        for link, probability in pooled(named, lambda span: {word.form for word in words[slice(*span)]}):
             owner, attribute, value = (Span(window.start + start, window.start + end) for start, end in link[:3])
             both = Span(min(attribute.start, value.start), max(attribute.end, value.end))
             around = tokens.sentences_around(both)
@@ -59,7 +66,7 @@ class Tagger:
                 confidence=self._calibrated(probability),
                 sentence=quote.text,
                 sentence_start=quote.start,
-                object_kind=_kind(kinds[link.object.end - 1]),
+                object_kind=None if (kind := _kind(kinds[link.object.end - 1])) == "other" else kind,
                 value_kind=_kind(kinds[link.value.end - 1]),
             )
 
@@ -78,6 +85,14 @@ def pooled(found: Iterable[Link], forms: Callable[[Span], set[str]]) -> list[tup
         best = next((r for r in rivals if r.value.overlaps(link.value) and same_thing(r.object, link.object)), link)
         kept[best] = min(kept.get(best, 0) + link.stated * link.owned, 1)
     return list(kept.items())
+
+
+def _is_denied(triple: Triple, text: str) -> bool:
+    return any(
+        _DENIAL_BEFORE.search(text, max(term.start - _DENIAL_REACH, 0), term.start)
+        or _DENIAL_AFTER.match(text, term.end)
+        for term in triple.terms
+    )
 
 
 def _kind(logits: Floats) -> str | None:

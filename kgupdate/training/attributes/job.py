@@ -21,9 +21,9 @@ from kgupdate.training.attributes.preparing import prepare
 from kgupdate.training.calibration import fit_sigmoid
 from kgupdate.training.export import write_graph
 
-_EFFORT = {"en": (8, 14_000, 9), "ja": (5, 11_000, 8)}
+_EFFORT = {"en": (8, 14_000, 9), "ja": (5, 6_000, 8)}
 """The teacher's epochs, the passages that it labels, and the tagger's epochs."""
-_PRECISION = 0.75
+_PRECISION = 0.7
 _LEAST_SCORE = 0.1
 
 
@@ -40,7 +40,7 @@ def train_tagger(language: str, labelled: Sequence[LabelledText], texts: Iterabl
 
 def export(network: Network, language: str, folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    inputs = {
+    inputs: dict[str, np.ndarray] = {
         "features": np.zeros((1, 9, network.shape.features), dtype=np.int64),
         "vectors": np.zeros((1, 9, network.shape.vector_width), dtype=np.float32),
     }
@@ -65,6 +65,6 @@ def calibrate(language: str, folder: Path, held_out: Sequence[LabelledText]) -> 
         reached = accuracy(held_out, ([t for t in triples if t.confidence >= threshold] for triples in found))
         return min(reached.precision, _PRECISION), reached.f1
 
-    calibrated = replace(scaled, threshold=scaled.confidence(max((step / 20 for step in range(4, 19)), key=merit)))
+    calibrated = replace(scaled, threshold=scaled.confidence(max((step / 50 for step in range(10, 46)), key=merit)))
     calibrated.write(folder)
     return calibrated

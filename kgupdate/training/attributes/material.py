@@ -26,12 +26,13 @@ class Passage(NamedTuple):
     @classmethod
     def from_links(cls, words: Integers, kinds: Integers, links: Iterable[Link]) -> Self:
         listed = list(links)
-        spans = np.array([link[:3] for link in listed], dtype=np.int64).reshape(-1, 3, 2) - [0, 1]
+        spans = np.array([link[:3] for link in listed], dtype=np.int64).reshape(-1, 3, 2)
+        spans[..., 1] -= 1
         return cls(words, kinds, spans, np.array([link[3:] for link in listed], dtype=np.float32).reshape(-1, 2))
 
     def followed_by(self, other: "Passage") -> "Passage":
         moved = other._replace(spans=other.spans + len(self.words))
-        return Passage(*(np.concatenate(pair) for pair in zip(self, moved, strict=True)))
+        return Passage._make(map(np.concatenate, zip(self, moved, strict=True)))
 
 
 @dataclass(frozen=True, slots=True)
