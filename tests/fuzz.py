@@ -175,7 +175,7 @@ def negotiation(data):
     assert best_type(data.decode("latin-1"), PAGE_TYPES) in (None, *PAGE_TYPES)
 
 
-@target('=1+1;@A "x" |y\t\\u0041 <b> \r\n/* é 東京', 'https://news.example/a b?c="d"|e#f')
+@target('=1+1;@A "x" |y\t\\u0041 <b> \r\n/* é\u2028東京', 'https://news.example/a b?c="d"|e#f')
 def exports(data):
     text = data.decode(errors="ignore")
     story = {"sentence": text, "document_title": text, "document_url": f"https://news.example/{text}"}

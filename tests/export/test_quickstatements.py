@@ -171,3 +171,8 @@ def test_a_body_takes_no_item_by_a_generic_name_or_against_its_doubts(wikidata):
     lines, reasons = commands(wikidata)
     assert lines == []
     assert [re.search(r"Q\d+", reason)[0] for reason in reasons] == ["Q41", "Q40"]
+
+
+def test_a_url_neither_ends_its_line_nor_opens_a_comment(wikidata):
+    add(wikidata, about("Q2", "Bo Lind", "employeeOf", "Acme", document_url="https://news.example/*/a\u2028b"))
+    assert 'S854\t"https://news.example/%2A/a%E2%80%A8b"' in exported(wikidata, "qs")

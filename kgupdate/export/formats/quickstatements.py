@@ -2,6 +2,7 @@
 
 import logging
 import re
+from urllib.parse import quote as escaped
 
 from kgupdate.errors import InputError
 from kgupdate.export.facts import Report, selected
@@ -14,6 +15,8 @@ from kgupdate.novelty.values import Value
 
 _PRECISIONS = {4: 9, 7: 10, 10: 11}
 _LONGEST_ON_WIKIDATA, _LONGEST_BY_DEFAULT = 1_500, 400
+_BREAKS_A_COMMAND = re.compile(r"\s|(?<=/)\*")
+"""An IRI may hold a Unicode line break, and the start of a comment."""
 _KANA = re.compile("[\u3041-\u30fa]")
 
 
@@ -67,7 +70,7 @@ def _reference(report: Report | None, longest: int) -> dict[str, str | None]:
         return {}
     url, quote = as_iri(report.url or ""), (report.quote or "").strip()
     return {
-        URL: url and f'"{url.value}"',
+        URL: url and f'"{_BREAKS_A_COMMAND.sub(lambda found: escaped(found[0]), url.value)}"',
         QUOTE: quote and f"{'ja' if _KANA.search(quote) else 'en'}:{_string(quote, longest)}",
         RETRIEVED: _time(report.retrieved),
     }
