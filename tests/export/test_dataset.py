@@ -8,6 +8,7 @@ from kgupdate.errors import InputError, StoreError
 from tests.export.conftest import ADA, BO, report
 from tests.export.reading import AWKWARD, KG, dataset, exported, quads_of, state
 from tests.helpers import add, load_turtle, said, verdicts
+from tests.servers import on_every_store
 
 
 @pytest.fixture
@@ -34,7 +35,7 @@ def test_a_backup_holds_every_quad_and_restores_the_same_state(news, syntax):
         assert (again.verdict, again.status) == ("known", "rejected")
 
 
-@pytest.mark.on_every_store
+@on_every_store
 def test_a_backup_comes_back_out_of_any_store(backup, graph):
     def records(text):
         return sorted(line for line in text.splitlines() if "example.org/p>" not in line and "/q>" not in line)
