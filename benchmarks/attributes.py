@@ -10,7 +10,7 @@ import os
 import sys
 import timeit
 
-_ARTICLES = {"en": 100, "ja": 20}
+_ARTICLES = {"en": 60, "ja": 20}
 _PIPELINES = {"en": "en_core_web_sm", "ja": "ja_ginza"}
 _BATCH_SIZES = (1, 4, 16)
 _ROUNDS = 2
