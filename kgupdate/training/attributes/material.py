@@ -31,8 +31,12 @@ class Passage(NamedTuple):
         return cls(words, kinds, spans, np.array([link[3:] for link in listed], dtype=np.float32).reshape(-1, 2))
 
     def followed_by(self, other: "Passage") -> "Passage":
-        moved = other._replace(spans=other.spans + len(self.words))
-        return Passage._make(map(np.concatenate, zip(self, moved, strict=True)))
+        return Passage(
+            np.concatenate([self.words, other.words]),
+            np.concatenate([self.kinds, other.kinds]),
+            np.concatenate([self.spans, other.spans + len(self.words)]),
+            np.concatenate([self.truth, other.truth]),
+        )
 
 
 @dataclass(frozen=True, slots=True)
