@@ -15,7 +15,7 @@ from kgupdate.records import THING
 _HONORIFICS = frozenset("mr mrs ms miss dr prof sir dame rev hon".split())
 _GENERATIONS = frozenset("jr sr ii iii iv".split())
 _LEGAL_FORMS = frozenset(
-    "inc incorporated corp corporation co company ltd limited plc llc llp lp gmbh ag sa nv bv pty spa fc".split()
+    "inc incorporated corp corporation co company ltd limited plc llc llp lp gmbh ag sa nv bv pty spa fc oy oyj".split()
 )
 _SPELLED_OUT = {
     "us": ("united", "states"),
@@ -204,8 +204,9 @@ def same_body(short: str, full: str) -> bool:
         return False
     harmless = {singular(word) for word in body_words(short)} | FILLERS | _DESCRIPTORS
     countries, others = split_countries(body_words(full))
-    # "Sony Australia" is a branch of Sony, but "the Australian Senate" is the Senate.
-    branch = countries and is_distinctive(short, None) and fold(full)[0] == fold(short)[0]
+    # "Sony Australia" is a branch of Sony, as "UN Radio" is of the UN, but "the Australian Senate" is the Senate.
+    is_station = is_acronym(short) and "radio" in others
+    branch = (countries or is_station) and is_distinctive(short, None) and fold(full)[0] == fold(short)[0]
     return not branch and all(word in harmless or singular(word) in harmless for word in others)
 
 

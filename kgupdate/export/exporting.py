@@ -7,6 +7,7 @@ from contextlib import nullcontext
 from functools import cache
 from importlib import import_module
 from os import PathLike
+from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from kgupdate.errors import InputError
@@ -57,6 +58,8 @@ def export(
     if vocabulary and not chosen.takes_vocabulary:
         mapped = ", ".join(known.name for known in all_formats() if known.takes_vocabulary)
         raise InputError(f"{chosen.name} is in kgupdate's own vocabulary; --vocabulary goes with {mapped}")
+    if isinstance(out, str | PathLike) and Path(out).resolve().is_relative_to(Path(store.location).resolve()):
+        raise InputError(f"{out} is inside the store's folder, which an export could damage; write it elsewhere")
     memory = memory_of(store)
     selection = select(filters, memory, since_revision=chosen.since_revision)
     with written(out) if isinstance(out, str | PathLike) else nullcontext(out) as stream:

@@ -34,6 +34,7 @@ def test_the_forms_of_one_name_are_one_entity_under_the_fullest(kind, names):
         ("organization", ["Sony", "Sony Pictures"]),
         ("organization", ["Sony", "Sony Australia"]),
         ("organization", ["Manchester United", "Manchester City"]),
+        ("organization", ["UN Radio", "UN"]),
     ],
 )
 def test_near_names_stay_apart(kind, names):

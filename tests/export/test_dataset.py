@@ -122,6 +122,11 @@ def test_an_excerpt_holds_the_evidence_of_its_facts_alone(news):
     assert (len(quotes), "poet" in text, BO in text) == (2, False, False)
 
 
+def test_nothing_is_exported_into_the_stores_own_folder():
+    with KnowledgeGraph("own") as graph, pytest.raises(InputError, match="inside the store's folder"):
+        graph.export("own/CURRENT", "nquads")
+
+
 def test_an_empty_store_does_not_replace_a_backup(backup):
     before = Path("backup.nq").read_bytes()
     with KnowledgeGraph("emptied") as emptied:
