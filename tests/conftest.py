@@ -5,6 +5,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
+import rdflib
 from hypothesis import settings
 
 from kgupdate import Extractor, KnowledgeGraph, ontology
@@ -18,10 +19,12 @@ settings.load_profile("seeded")
 
 
 @pytest.fixture(autouse=True)
-def _own_settings(monkeypatch, tmp_path):
+def _own_settings(request, monkeypatch, tmp_path):
     """A developer's KGUPDATE_STORE or kgupdate.toml must not reach the tests."""
     for name in [name for name in os.environ if name.startswith("KGUPDATE_")]:
         monkeypatch.delenv(name)
+    # Importing nanopub turns this off for the whole process, and pySHACL's first run turns it on.
+    monkeypatch.setattr(rdflib, "NORMALIZE_LITERALS", request.path.parent.name != "export")
     monkeypatch.chdir(tmp_path)
     yield
     ontology.target_relations.cache_clear()  # forget the test's own relations

@@ -31,7 +31,7 @@ def export(
     ] = "-",
     vocabulary: Annotated[
         str | None,
-        typer.Option("--vocabulary", "--vocab", "--mapping", metavar="NAME", help="wikidata, dbpedia, schema.org, ..."),
+        typer.Option("--vocabulary", metavar="NAME", help="wikidata, dbpedia, schema.org, ..."),
     ] = None,
     status: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="accepted (the default), proposed, rejected or all.")

@@ -138,16 +138,11 @@ def load(
 
 
 def record(graph: "KnowledgeGraph", job: "Callable[..., Summary]", as_json: bool) -> None:
-    from kgupdate.sources.mentions import mention_line
-
     with progress(live=not (as_json and sys.stdout.isatty())) as tell:
 
         def on_batch(outcomes: "list[Outcome]", summary: "Summary") -> None:
             if as_json:
-                write_json(
-                    mention_line(mention) | {"subject": subject, "verdict": verdict, "status": status, "fact": fact}
-                    for mention, subject, verdict, status, fact in outcomes
-                )
+                write_json(outcome.line() for outcome in outcomes)
             tell(f"Read {reports.describe(summary)}")
 
         summary = job(on_batch=on_batch)

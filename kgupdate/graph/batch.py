@@ -1,7 +1,7 @@
 """Decide what a batch of documents changes. Nothing here writes to the store."""
 
 from collections.abc import Collection, Iterable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from kgupdate.graph import lookup, naming
 from kgupdate.graph.assignment import Assigner
@@ -20,6 +20,7 @@ from kgupdate.graph.statements import Statement, statements_of
 from kgupdate.novelty.claims import plain_value
 from kgupdate.novelty.values import Value
 from kgupdate.records import Entity, Mention, Reading, Source
+from kgupdate.sources.mentions import mention_line
 
 
 class Outcome(NamedTuple):
@@ -30,6 +31,11 @@ class Outcome(NamedTuple):
     verdict: Verdict
     status: Status
     fact: str
+
+    def line(self) -> dict[str, Any]:
+        """The mention's line, with what became of it."""
+        decided = {"subject": self.subject, "verdict": self.verdict, "status": self.status, "fact": self.fact}
+        return mention_line(self.mention) | decided
 
 
 class Batch:

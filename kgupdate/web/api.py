@@ -154,8 +154,7 @@ def _reading(site: Site, document: DocumentIn) -> Reading:
 
 
 def _outcome(outcome: Outcome) -> OutcomeOut:
-    mention, subject, verdict, status, fact = outcome
-    return OutcomeOut(**mention_line(mention) | {"subject": subject}, verdict=verdict, status=status, fact=fact)
+    return OutcomeOut.model_validate(outcome.line())
 
 
 def _cited(card: Card) -> Cited:

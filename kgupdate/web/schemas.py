@@ -24,11 +24,13 @@ class DocumentIn(BaseModel):
     model_config = ConfigDict(json_schema_extra={"examples": [{"text": _TEXT, "date": "2026-03-12"}]})
 
     text: str = Field(max_length=MAX_CHARACTERS)
-    id: str | int | None = Field(None, description="A later document with this id replaces this one.")
-    title: str | None = Field(None, max_length=10_000)
-    date: str | None = Field(None, description="Words like 'on Tuesday' are resolved against it.")
+    id: str | int | None = Field(default=None, description="A later document with this id replaces this one.")
+    title: str | None = Field(default=None, max_length=10_000)
+    date: str | None = Field(default=None, description="Words like 'on Tuesday' are resolved against it.")
     url: str | None = None
-    entities: list[dict[str, Any]] | None = Field(None, description="Whom to extract facts about: id, type, names.")
+    entities: list[dict[str, Any]] | None = Field(
+        default=None, description="Whom to extract facts about: id, type, names."
+    )
 
     def document(self) -> Document:
         return document_from_record(self.model_dump())

@@ -18,6 +18,7 @@ def exported(graph, form, **options):
 
 
 def dataset(text, syntax="nquads"):
+    rdflib.NORMALIZE_LITERALS = False  # its SPARQL parser doesn't normalise them either
     read = rdflib.Dataset()
     read.parse(data=text, format=syntax)
     return read

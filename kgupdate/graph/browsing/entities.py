@@ -126,5 +126,5 @@ def appearances(reader: Reader, entity: KnownEntity) -> tuple[list[Appearance], 
 
 def telling_word(entity: KnownEntity) -> str:
     """The part of its name that a duplicate most likely shares."""
-    words = re.findall(r"\w+", entity.value.text.partition(" (")[0]) or [""]
+    words: list[str] = re.findall(r"\w+", entity.value.text.partition(" (")[0]) or [""]
     return words[-1] if entity.type == "person" else next((word for word in words if len(word) > 3), words[0])

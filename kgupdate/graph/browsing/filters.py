@@ -62,7 +62,7 @@ def periods_of(day: str) -> tuple[str, str, str]:
 
 def words_of(text: str) -> list[str]:
     """Text without spaces is cut into pairs of characters, so that any part of it can be found."""
-    words = []
+    words: list[str] = []
     for word in filter(str.isalnum, fold(text)):
         words += [word] if max(word) < _WIDE else [a + b for a, b in pairwise([*word, ""])]
     return words
