@@ -19,6 +19,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from articles import sample
+from commands import measured
 from pages import serving
 
 from kgupdate import AttributeExtractor, Document, Extractor, KnowledgeGraph, read_documents
@@ -29,7 +30,7 @@ Timing = tuple[str, str]
 
 
 def _time(seconds: float) -> str:
-    return f"{seconds:.1f} s" if seconds >= 1 else f"{seconds * 1_000:.0f} ms"
+    return f"{seconds:.1f} s" if seconds >= 1 else f"{max(seconds * 1_000, 1):.0f} ms"
 
 
 def _timed(work: Callable[[], object]) -> str:
@@ -39,12 +40,8 @@ def _timed(work: Callable[[], object]) -> str:
 
 
 def _command(*arguments: object, out: Path | str = os.devnull) -> str:
-    start, command = time.perf_counter(), [sys.executable, "-m", "kgupdate", *map(str, arguments)]
-    with Path(out).open("wb") as file:
-        _, status, usage = os.wait4(subprocess.Popen(command, stdout=file, stderr=subprocess.DEVNULL).pid, 0)
-    if status:
-        sys.exit(f"failed: {' '.join(command)}")
-    return f"{_time(time.perf_counter() - start)}, {usage.ru_maxrss // 1_000} MB"
+    seconds, megabytes = measured(*arguments, out=out)
+    return f"{_time(seconds)}, {megabytes} MB"
 
 
 def _busiest(folder: Path) -> tuple[str, str, str]:

@@ -30,7 +30,7 @@ class Server:
         """The status, the body and the seconds."""
         started = time.perf_counter()
         with closing(http.client.HTTPConnection("127.0.0.1", self.port)) as connection:
-            headers = {"Accept": "text/html", "Content-Type": "application/json"}
+            headers = {"Accept": "text/html, */*;q=0.8", "Content-Type": "application/json"}
             connection.request("POST" if body else "GET", path, body and json.dumps(body), headers)
             response = connection.getresponse()
             return response.status, response.read().decode(), time.perf_counter() - started

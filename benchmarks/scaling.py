@@ -4,7 +4,6 @@ python benchmarks/scaling.py ARTICLES.jsonl
 """
 
 import json
-import subprocess
 import sys
 import tempfile
 import time
@@ -12,6 +11,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from articles import sample
+from commands import measured
 
 from kgupdate import Document, Extractor
 
@@ -20,9 +20,7 @@ _TRACKED_ARTICLES = 200
 
 
 def _command_seconds(*arguments: object) -> float:
-    start = time.perf_counter()
-    subprocess.run([sys.executable, "-m", "kgupdate", *map(str, arguments)], check=True, capture_output=True)
-    return time.perf_counter() - start
+    return measured(*arguments)[0]
 
 
 def _commands(documents: list[Document], scratch: Path) -> None:

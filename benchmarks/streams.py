@@ -5,8 +5,6 @@ python benchmarks/streams.py ARTICLES.jsonl PAGES_FOLDER
 
 import gzip
 import json
-import os
-import subprocess
 import sys
 import tempfile
 import time
@@ -14,6 +12,7 @@ from collections.abc import Callable, Iterable
 from itertools import cycle, islice
 from pathlib import Path
 
+from commands import measured
 from distributed import LocalCluster
 
 from kgupdate import Document, Extractor, KnowledgeGraph, read_documents
@@ -47,17 +46,12 @@ def _decode(path: Path) -> None:
             json.loads(line)
 
 
-def _peak_megabytes(*arguments: object) -> int:
-    process = subprocess.Popen([sys.executable, "-m", "kgupdate", *map(str, arguments)], stdout=subprocess.DEVNULL)
-    return os.wait4(process.pid, 0)[2].ru_maxrss // 1_000
-
-
 def _scanning(articles: list[Document], scratch: Path) -> None:
     small, large, names = scratch / "small.jsonl", scratch / "large.jsonl", scratch / "names.txt"
     _write(small, islice(cycle(articles), _DOCUMENTS // 10))
     megabytes = _write(large, islice(cycle(articles), _DOCUMENTS)) / 1e6
     names.write_text("\n".join(_NAMES))
-    peaks = [_peak_megabytes("run", path, "--track", names, "--store", scratch / "a") for path in (small, large)]
+    peaks = [measured("run", path, "--track", names, "--store", scratch / "a")[1] for path in (small, large)]
     print(f"peak memory over {_DOCUMENTS // 10:,} and {_DOCUMENTS:,} documents: {peaks[0]} and {peaks[1]} MB")
     extractor = Extractor(track=names)
     with KnowledgeGraph(scratch / "b") as graph:
