@@ -36,9 +36,7 @@ def json_object(record: Any) -> dict[str, Any]:
 
 
 def _wrapped(origin: Origin, is_record: Callable[[dict[str, Any]], bool]) -> Iterator[tuple[str, Any]]:
-    data = origin.whole(files.MAX_WHOLE_BYTES)
-    with at_place(origin.name):
-        value = files.as_object(files.parse_json(files.decode(data, files.MAX_WHOLE_BYTES)))
+    value = origin.json_object()
     lists = [] if is_record(value) else [value[name] for name in _WRAPPERS if isinstance(value.get(name), list)]
     return ((f"record {number}", record) for number, record in enumerate(lists[0] if lists else [value], 1))
 

@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 from typing import Any, Self, TypeVar
 
 from kgupdate.dates import DateOrder
-from kgupdate.errors import ErrorHandler, InputError, raise_error
+from kgupdate.errors import ErrorHandler, InputError, at_place, raise_error
 from kgupdate.sources import files
 from kgupdate.sources.files import FilePath
 
@@ -94,6 +94,16 @@ class Origin:
         if len(data) > limit:
             raise InputError(f"{self.name}: {files.past_limit(limit)}")
         return data
+
+    def text(self, limit: int) -> str:
+        data = self.whole(limit)
+        with at_place(self.name):
+            return files.decode(data, limit)
+
+    def json_object(self) -> dict[str, Any]:
+        text = self.text(files.MAX_WHOLE_BYTES)
+        with at_place(self.name):
+            return files.as_object(files.parse_json(text))
 
     def again(self) -> Self:
         """The same bytes, from their start."""

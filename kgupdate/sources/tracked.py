@@ -10,7 +10,7 @@ from typing import Any
 
 from kgupdate.entities.names import types_agree
 from kgupdate.entities.text import fold
-from kgupdate.errors import InputError, at_place, raise_error
+from kgupdate.errors import InputError, raise_error
 from kgupdate.records import Entity
 from kgupdate.sources import files, json_records, tracked_rdf
 from kgupdate.sources.fields import Fields
@@ -99,9 +99,7 @@ def _read_file(path: FilePath) -> Iterator[Entity]:
 
 
 def _lines(origin: Origin) -> list[str]:
-    data = origin.whole(files.MAX_WHOLE_BYTES)
-    with at_place(origin.name):
-        return files.decode(data, files.MAX_WHOLE_BYTES).splitlines()
+    return origin.text(files.MAX_WHOLE_BYTES).splitlines()
 
 
 def _from_table(origin: Origin) -> Iterator[Entity]:

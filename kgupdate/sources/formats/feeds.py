@@ -58,9 +58,8 @@ def read_feed(origin: Origin) -> Iterator[Document]:
 
 
 def read_json_feed(origin: Origin) -> Iterator[Document]:
-    data = origin.whole(files.MAX_WHOLE_BYTES)
+    feed = origin.json_object()
     with at_place(origin.name):
-        feed = files.as_object(files.parse_json(files.decode(data, files.MAX_WHOLE_BYTES)))
         items = Fields(feed).records("items")
     entries = origin.parsed(((f"item {number}", item) for number, item in enumerate(items, 1)), _json_entry)
     return _documents(list(entries), origin)

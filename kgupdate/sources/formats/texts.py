@@ -24,7 +24,7 @@ def whole_file_id(origin: Origin) -> str | None:
 
 
 def read_text(origin: Origin) -> Iterator[Document]:
-    text = _decoded(origin)
+    text = origin.text(files.MAX_RECORD_BYTES)
     yield Document(whole_file_id(origin) or digest(text), text, url=origin.url)
 
 
@@ -32,7 +32,7 @@ def read_markdown(origin: Origin) -> Iterator[Document]:
     """The title, date and URL come from front matter; the title also from an opening heading."""
     from markdown_it import MarkdownIt
 
-    text, settings = "\n".join(_decoded(origin).replace("\xa0", " ").splitlines()), {}
+    text, settings = "\n".join(origin.text(files.MAX_RECORD_BYTES).replace("\xa0", " ").splitlines()), {}
     if front := _FRONT_MATTER.match(text):
         text, settings = text[front.end() :], {name.lower(): value for name, _, value in _SETTING.findall(front[2])}
     html = MarkdownIt().enable("table").render(text)
@@ -44,9 +44,3 @@ def read_markdown(origin: Origin) -> Iterator[Document]:
     record["id"] = record["url"] or whole_file_id(origin)
     with at_place(origin.name):
         yield document_from_record(record, origin.options.date_order)
-
-
-def _decoded(origin: Origin) -> str:
-    data = origin.whole(files.MAX_RECORD_BYTES)
-    with at_place(origin.name):
-        return files.decode(data)
