@@ -1,6 +1,5 @@
 """The commands for open attributes: attributes, and train attributes."""
 
-import sys
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -8,15 +7,14 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from kgupdate.cli.extracting import print_found
 from kgupdate.cli.learn import Out
 from kgupdate.cli.read import record
 from kgupdate.cli.settings import AsJson, Sources, Workers, cores, option, with_graph_opener, with_read_options
-from kgupdate.cli.terminal import plural, progress, say, show, write_json
+from kgupdate.cli.terminal import plural, progress, show
 
 if TYPE_CHECKING:
-    from kgupdate.attributes.extractor import AttributeExtractor
     from kgupdate.knowledge_graph import KnowledgeGraph
-    from kgupdate.records import Document
     from kgupdate.sources.origin import ReadOptions
 
 Language = Annotated[str, typer.Option(metavar="en|ja", help="The language of the documents.")]
@@ -44,39 +42,16 @@ def attributes(
 ) -> None:
     """Find (object, attribute, value) triples, with no list of relations. Print them, or with --store keep them."""
     from kgupdate.attributes.extractor import AttributeExtractor
+    from kgupdate.attributes.reader import AttributeReader
 
     extractor = AttributeExtractor(language, method=method, model=folder, threshold=least)
     store_from = context.get_parameter_source("store")
     if store_from is None or store_from.name != "COMMANDLINE":  # a mere setting doesn't make this command write
-        _print_triples(extractor, sources, options, cores(workers))
+        reader, named = AttributeReader(extractor), "that of --language"
+        print_found(sources, options, cores(workers), reader=reader, language=named, read=extractor.lines, lines=iter)
         return
     with open_graph(create=True, base=base) as graph:
         record(graph, partial(graph.attributes, sources, extractor, options=options, workers=cores(workers)), as_json)
-
-
-def _print_triples(extractor: "AttributeExtractor", sources: list[str], options: "ReadOptions", workers: int) -> None:
-    from kgupdate.attributes.reader import AttributeReader
-    from kgupdate.errors import ErrorLog
-    from kgupdate.extract.parallel import Workers as Pool
-    from kgupdate.sources.documents import SourceReader
-
-    errors, reader, foreign = ErrorLog(), AttributeReader(extractor), 0
-
-    def is_readable(document: "Document") -> bool:
-        nonlocal foreign
-        known = reader.knows_language(document)
-        foreign += not known and bool(document.content.strip())
-        return known
-
-    with progress(live=not sys.stdout.isatty()) as tell, Pool(extractor.lines, workers) as pool:
-        documents = pool.documents(SourceReader(options, errors.report).read(sources))
-        for count, lines in enumerate(pool.read(filter(is_readable, documents)), 1):
-            write_json(lines)
-            tell(f"Read {plural(count, 'document')}")
-    if foreign:
-        say(f"Skipped {plural(foreign, 'document')} in another language than that of --language.")
-    if errors.skipped:
-        raise typer.Exit(1)
 
 
 @with_read_options

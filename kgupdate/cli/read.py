@@ -1,7 +1,6 @@
 """The commands that take things in: run, extract, add and load."""
 
 import sys
-from collections import Counter
 from collections.abc import Callable
 from contextlib import nullcontext
 from functools import partial
@@ -10,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from kgupdate.cli import reports
+from kgupdate.cli.extracting import print_found
 from kgupdate.cli.settings import (
     Aliases,
     AsJson,
@@ -33,7 +33,6 @@ from kgupdate.cli.terminal import plural, progress, say, show, write_json
 if TYPE_CHECKING:
     from kgupdate.graph.batch import Outcome
     from kgupdate.knowledge_graph import KnowledgeGraph, Summary
-    from kgupdate.records import Document
     from kgupdate.sources.origin import ReadOptions
 
 
@@ -82,10 +81,7 @@ def extract(
     workers: Workers = None,
 ) -> None:
     """Print the facts in documents as JSON lines. A store is needed only to answer a query in --track."""
-    from kgupdate.errors import ErrorLog
     from kgupdate.extract.extractor import Extractor
-    from kgupdate.extract.parallel import Workers as Pool
-    from kgupdate.sources.documents import SourceReader
     from kgupdate.sources.mentions import mention_line
     from kgupdate.sources.tracked import query_in
 
@@ -94,21 +90,15 @@ def extract(
     reader = Extractor(
         model=model, extractor=extractor, ontology=ontology, track=tracked, aliases=aliases, threshold=threshold
     )
-    errors, in_language = ErrorLog(), Counter[bool]()
-
-    def is_readable(document: "Document") -> bool:
-        in_language[known := reader.knows_language(document)] += 1
-        return known
-
-    with progress(live=not sys.stdout.isatty()) as tell, Pool(reader.read, cores(workers)) as pool:
-        documents = pool.documents(SourceReader(options, errors.report).read(sources))
-        for count, reading in enumerate(pool.read(filter(is_readable, filter(reader.has_subject, documents))), 1):
-            write_json(map(mention_line, reading.mentions))
-            tell(f"Read {plural(count, 'document')}")
-    if in_language[False]:
-        say(f"Skipped {plural(in_language[False], 'document')} in another language than English.")
-    if errors.skipped:
-        raise typer.Exit(1)
+    print_found(
+        sources,
+        options,
+        cores(workers),
+        reader=reader,
+        language="English",
+        read=reader.read,
+        lines=lambda reading: map(mention_line, reading.mentions),
+    )
 
 
 @with_graph(creates=True, mints=True)
