@@ -4,6 +4,7 @@ import re
 import unicodedata
 from decimal import Decimal
 
+from kgupdate.entities.names import body_words
 from kgupdate.entities.text import fold
 from kgupdate.novelty.values import Match, Value, by_containment, compare_dates, compare_entities
 from kgupdate.ontology import Relation
@@ -11,6 +12,8 @@ from kgupdate.quantities import Quantity, read_quantity, units
 
 REPORTED = "reported "
 """Opens the qualifier of a number whose text gives it no date."""
+
+SortKey = tuple[str, Decimal, str]
 
 _MOST_ROUNDING = Decimal("0.01")
 _MOST_APPROXIMATION = Decimal("0.1")
@@ -30,6 +33,15 @@ def open_value(written: str, relation: Relation) -> Value:
 
 def time_of(qualifier: str) -> Value:
     return Value(qualifier, date=qualifier if re.fullmatch(r"\d{4}(-\d\d){0,2}", qualifier) else None)
+
+
+def sort_key(value: Value, time: Value | None) -> SortKey:
+    """Puts values that may match side by side. Text sorts from its end, so that "Jobs" is next to "Steve Jobs"."""
+    if value.quantity:
+        return "quantity", value.quantity.stored_amount, time.text if time else ""
+    if value.date:
+        return "date", Decimal(), value.date
+    return "text", Decimal(), "".join(body_words(value.text))[::-1]
 
 
 def compare_open(new: Value, new_time: Value | None, known: Value, known_time: Value | None) -> Match:
