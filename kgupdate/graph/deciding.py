@@ -6,7 +6,7 @@ from dataclasses import replace
 from kgupdate.attributes.mentions import corrected
 from kgupdate.dates import resolve
 from kgupdate.errors import InputError, NotFoundError
-from kgupdate.graph import lookup
+from kgupdate.graph import history, lookup
 from kgupdate.graph.barring import without_erased
 from kgupdate.graph.batch import Batch
 from kgupdate.graph.derive import Fact
@@ -21,14 +21,33 @@ from kgupdate.novelty.values import Match, Value
 from kgupdate.ontology import relation_named
 from kgupdate.records import VALUE_TYPES, Entity, Reading, Ruling
 from kgupdate.sources.mentions import mention_from_line
+from kgupdate.stores.sparql import fill
 
 
-def record(batch: Batch, action: Action, about: str | None, statement: str, reviewer: str | None) -> Decision:
-    arrival = batch.pending.next_arrival()
+def record(
+    batch: Batch,
+    action: Action,
+    about: str | None,
+    statement: str,
+    reviewer: str | None,
+    part_of: Decision | None = None,
+) -> Decision:
+    number, arrival = part_of.number if part_of else _last_number(batch) + 1, batch.pending.next_arrival()
     iri = batch.memory.minter.numbered("decision", arrival)
-    decision = Decision(iri, about, action, arrival, batch.now, statement, reviewer)
+    decision = Decision(iri, about, action, number, arrival, batch.now, statement, reviewer)
+    decision.part_of = part_of.iri if part_of else None
     batch.pending.decisions[decision] = None
     return decision
+
+
+def _last_number(batch: Batch) -> int:
+    memory = batch.memory
+    for made in reversed(batch.pending.decisions):
+        if made.arrival > memory.head.arrivals:
+            return made.number
+    if numbered := [row["last"] for row in memory.store.select(fill("last-decision")) if "last" in row]:
+        return int(numbered[0].value)
+    return max((made.id for made in history.decisions(memory.store)), default=0)
 
 
 def rule(batch: Batch, rulings: Sequence[Ruling], reviewer: str | None) -> list[Decision]:
@@ -63,10 +82,12 @@ def _accept_or_reject(batch: Batch, fact: Fact, ruling: Ruling, reviewer: str | 
     return _attach(batch, fact, action, reviewer)
 
 
-def _attach(batch: Batch, fact: Fact, action: Action, reviewer: str | None, part_of: str | None = None) -> Decision:
+def _attach(
+    batch: Batch, fact: Fact, action: Action, reviewer: str | None, part_of: Decision | None = None
+) -> Decision:
     assert fact.state is not None
-    decision, claim = record(batch, action, fact.iri, str(fact.state.claim), reviewer), fact.state.claim
-    decision.part_of = part_of
+    claim = fact.state.claim
+    decision = record(batch, action, fact.iri, str(claim), reviewer, part_of)
     decision.anchor = next((item.iri for item in batch.memory.tally(fact).evidence), None)
     fact.decisions.append(decision)
     batch.assigner.settle(fact)
@@ -88,9 +109,9 @@ def _correct(batch: Batch, fact: Fact, ruling: Ruling, reviewer: str | None) -> 
     if stays and item.claim.relation is wrong.relation:
         judgement = Judgement(fact, "known" if item.claim.value == wrong.value else "refines")
     else:
-        _attach(batch, fact, "rejected", reviewer, decision.iri)
+        _attach(batch, fact, "rejected", reviewer, decision)
         judgement = judge(item, memory)
-    _attach(batch, batch.assigner.assign(item, judgement), "accepted", reviewer, decision.iri)
+    _attach(batch, batch.assigner.assign(item, judgement), "accepted", reviewer, decision)
     return decision
 
 

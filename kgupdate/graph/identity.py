@@ -11,7 +11,7 @@ from kgupdate.graph.batch import Batch
 from kgupdate.graph.candidates import clues_of_link
 from kgupdate.graph.derive import Fact
 from kgupdate.graph.finding import one_entity
-from kgupdate.graph.model import Decision, KnownEntity, Link, Move, number_of
+from kgupdate.graph.model import Decision, KnownEntity, Link, Move
 from kgupdate.graph.naming import drop_candidates
 from kgupdate.graph.users.things import NOT_A_PERSON
 from kgupdate.graph.vocabulary import KG
@@ -61,7 +61,8 @@ def undo(batch: Batch, decision: Decision) -> None:
     target = memory.entities[decision.about or ""]
     moved = memory.recall_links(lookup.pointing_at(memory.store, KG.movedBy, [decision.iri]))
     if later := [one.moved_by[-1] for one in moved if one.moved_by[-1] != decision.iri]:
-        raise InputError(f"decision {number_of(later[0])} has moved some of the same names since; undo that first")
+        number = lookup.fetch_decisions(memory.store, later)[-1].number
+        raise InputError(f"decision {number} has moved some of the same names since; undo that first")
     if target.merged_into:
         raise InputError(f"{target.value.text} has been merged since; undo that first")
     moves = {move.link: move for move in decision.moves}

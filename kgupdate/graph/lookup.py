@@ -146,6 +146,7 @@ def fetch_decisions(store: Store, iris: Iterable[str]) -> list[Decision]:
             iri=iri,
             about=record.get(KG.decides),
             action=cast(Action, record[KG.outcome]),
+            number=int(record.get(KG.number) or record[KG.arrival]),
             arrival=int(record[KG.arrival]),
             time=record[PROV.generatedAtTime],
             statement=record.get(KG.statement) or "",

@@ -177,6 +177,8 @@ class Decision:
     about: str | None
     """None for an erasure, which must not say whom it is about."""
     action: Action
+    number: int
+    """What users know it by: 1 for the first. The parts of a correction share its number."""
     arrival: int
     time: str
     statement: str = ""

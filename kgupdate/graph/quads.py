@@ -240,6 +240,7 @@ def decision(made: Decision) -> Iterator[PlainQuad]:
         (KG.outcome, made.action),
         (KG.statement, made.statement or None),
         (KG.reviewer, made.reviewer),
+        (KG.number, made.number),
         (KG.arrival, made.arrival),
         (KG.anchor, _node(made.anchor)),
         (PROV.generatedAtTime, timestamp(made.time)),

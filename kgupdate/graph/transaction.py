@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from pyoxigraph import Literal
 
 from kgupdate.graph import journal, lookup, quads
+from kgupdate.graph.aliases import file_aliases
 from kgupdate.graph.batch import Batch
 from kgupdate.graph.model import Evidence, KnownDocument, KnownEntity, State
 from kgupdate.graph.properties import property_records
@@ -61,6 +62,7 @@ class Transaction:
             for iri in unused:
                 self._set_published(iri, False)
             wanted = self._refiled(wanted)
+        stored, wanted = file_aliases(self._memory, stored, wanted)
         stored.update(quad for fact, old in pending.facts.items() for quad in quads.asserted(fact.iri, old))
         stored_properties, properties = property_records(self._memory.store, pending.facts)
         stored, wanted = stored | stored_properties, wanted + properties

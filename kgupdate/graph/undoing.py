@@ -1,11 +1,13 @@
 """Take back a decision. Its record stays, marked as undone."""
 
+import re
 from collections.abc import Iterable
 
 from kgupdate.errors import InputError, NotFoundError
 from kgupdate.graph import identity, lookup
 from kgupdate.graph.batch import Batch
 from kgupdate.graph.model import Decision
+from kgupdate.graph.views import decisions_numbered
 from kgupdate.graph.vocabulary import KG, PROV, as_iri
 
 
@@ -35,16 +37,18 @@ def _undo(batch: Batch, decision: Decision) -> Decision:
 
 
 def _find(batch: Batch, code: str) -> Decision:
-    """`code` is a decision's number or IRI, or a fact's id, for the latest decision about that."""
-    store, minter = batch.memory.store, batch.memory.minter
-    found = lookup.fetch_decisions(store, filter(as_iri, [minter.expand("decision", code)]))
-    if found and found[0].undone_at:
-        raise InputError(f"the decision {code} was undone at {found[0].undone_at}")
-    if not found:
-        about = lookup.pointing_at(store, KG.decides, filter(as_iri, [minter.expand("fact", code)]))
-        found = [decision for decision in lookup.fetch_decisions(store, about) if not decision.undone_at]
-    if not found:
+    """`code` is a decision's number, or a fact's id, for the latest decision about that."""
+    store = batch.memory.store
+    for decision in decisions_numbered(store, [int(code)] if re.fullmatch("[0-9]{1,15}", code) else []):
+        if decision.undone_at:
+            raise InputError(f"the decision {code} was undone at {decision.undone_at}")
+        return decision
+    about = lookup.pointing_at(store, KG.decides, filter(as_iri, [batch.memory.minter.expand("fact", code)]))
+    in_force = [decision for decision in lookup.fetch_decisions(store, about) if not decision.undone_at]
+    if not in_force:
         raise NotFoundError(
             f"there is no decision {code!r}, nor one about such a fact; see `kgupdate review --history`"
         )
-    return [*found, *lookup.fetch_decisions(store, filter(None, [found[-1].part_of]))][-1]
+    latest = in_force[-1]
+    correction = lookup.fetch_decisions(store, [latest.part_of] if latest.part_of else [])
+    return correction[0] if correction else latest

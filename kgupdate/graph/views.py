@@ -4,6 +4,8 @@ from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, replace
 from functools import partial
 
+from pyoxigraph import Literal
+
 from kgupdate.dates import last_day
 from kgupdate.errors import NotFoundError
 from kgupdate.graph import lookup
@@ -38,8 +40,8 @@ class FactView:
 
     @property
     def relation_label(self) -> str:
-        """The name of a relation, or the label of an open attribute."""
-        return relation_named(self.relation).label if "/" in self.relation else self.relation
+        """In words: "date of birth" for dateOfBirth."""
+        return relation_named(self.relation).label
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,7 +81,7 @@ class Explanation:
 
 
 def decision_view(made: Decision) -> DecisionView:
-    return DecisionView(made.arrival, made.action, made.about, made.statement, made.time, made.reviewer, made.undone_at)
+    return DecisionView(made.number, made.action, made.about, made.statement, made.time, made.reviewer, made.undone_at)
 
 
 def turned(claim: Claim, seen_from: str | None) -> Claim:
@@ -182,6 +184,14 @@ def periods_of(store: Store, fact: Record) -> list[Period]:
 
 def decisions_about(store: Store, iri: str) -> list[DecisionView]:
     return list(map(decision_view, lookup.fetch_decisions(store, lookup.pointing_at(store, KG.decides, [iri]))))
+
+
+def decisions_numbered(store: Store, numbers: Collection[int]) -> list[Decision]:
+    """In order. A correction comes without its parts."""
+    rows = lookup.select_for(store, "decisions-numbered", "numbers", map(Literal, numbers))
+    found = lookup.fetch_decisions(store, (row["decision"].value for row in rows))
+    iris = {made.iri for made in found}
+    return [made for made in found if made.number in numbers and made.part_of not in iris]
 
 
 def find_fact(fact: str, minter: Minter, fetch: Callable[[Iterable[str]], dict[str, Record]]) -> tuple[str, Record]:

@@ -33,13 +33,19 @@ def test_deciding_by_flags_and_undoing(proposals):
     kgupdate("review", "--accept", poet, "--reject", pilot, KGUPDATE_REVIEWER="Kim")
     kgupdate("review", "--correct", judge, "--value", "farmer")
     assert (titles(), kgupdate("review", "--json").stdout) == (["farmer", "poet"], "")
-    assert "accepted by Kim" in kgupdate("why", poet).stdout
+    assert "Decision 1, accepted by Kim" in kgupdate("why", poet).stdout
     history = json_lines(kgupdate("review", "--history", "--json").stdout)
-    assert [decision["action"] for decision in history] == ["accepted", "rejected", "corrected"]
-    kgupdate("review", "--undo", history[2]["id"])
+    assert [(made["id"], made["action"]) for made in history] == [(1, "accepted"), (2, "rejected"), (3, "corrected")]
+    kgupdate("review", "--undo", 3)
     kgupdate("review", "--undo", poet)
     assert titles() == []
     assert "one thing at a time" in kgupdate("review", "--accept", poet, "--history", status=1).stderr
+
+
+def test_the_list_gives_relations_in_words():
+    with KnowledgeGraph("kg") as graph:
+        add(graph, said(ADA, "employeeOf", "Acme", confidence=0.5))
+    assert "Ada Quist: employee of Acme" in kgupdate("review", "--list").stdout
 
 
 def test_a_spreadsheet_goes_out_and_comes_back(proposals):

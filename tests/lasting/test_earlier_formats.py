@@ -23,9 +23,9 @@ def known(graph, name):
 def check_store_1(graph):
     assert known(graph, ADA) == [
         ("award", "Borealis Prize", "accepted", True),
-        ("dateOfBirth", "1970", "rejected", True),
-        ("dateOfBirth", "1971-05-04", "accepted", True),
-        ("employeeOf", "Acme", "accepted", False),
+        ("date of birth", "1970", "rejected", True),
+        ("date of birth", "1971-05-04", "accepted", True),
+        ("employee of", "Acme", "accepted", False),
         ("residence", "Bergen", "proposed", True),
         ("spouse", "Bo Lind", "accepted", True),
         ("title", "poet", "accepted", True),
@@ -44,7 +44,7 @@ def check_store_1(graph):
     graph.undo(decisions["merged"])
     graph.retract("d4")
     assert known(graph, "https://data.example.com/entity/adelheid-kvist-d6ec1c6b8a")[0][1] == "Borealis Prize"
-    assert ("employeeOf", "Acme", "accepted", True) in known(graph, ADA)
+    assert ("employee of", "Acme", "accepted", True) in known(graph, ADA)
     assert graph.validate() == []
 
 

@@ -10,7 +10,7 @@ from kgupdate.graph.browsing.filters import Doubt, Filters
 from kgupdate.graph.browsing.reader import Card, Searcher, card_of
 from kgupdate.graph.browsing.sketching import DoubtfulName, doubtful_names
 from kgupdate.graph.model import Decision
-from kgupdate.graph.views import DecisionView, decision_view
+from kgupdate.graph.views import DecisionView, decision_view, decisions_numbered
 from kgupdate.graph.vocabulary import KG
 from kgupdate.novelty.claims import compare_claims
 from kgupdate.novelty.values import Match
@@ -69,19 +69,16 @@ def _resembled(reader: Searcher, cards: list[Card]) -> dict[Card, list[Card]]:
 
 def history(reader: Searcher, limit: int, before: int | None = None) -> list[DecisionView]:
     """The latest first."""
-    return [decision_view(made) for made in reversed(_numbered(reader, reader.catalogue.decisions(limit, before)))]
+    made = decisions_numbered(reader.memory.store, reader.catalogue.decisions(limit, before))
+    return list(map(decision_view, reversed(made)))
 
 
 def receipt(reader: Searcher, numbers: Iterable[int]) -> Receipt:
     """Of two reviewers who decide on one fact, the later prevails, and must learn of the other."""
-    store, made = reader.memory.store, _numbered(reader, numbers)
+    store = reader.memory.store
+    made = decisions_numbered(store, set(numbers))
     ruled = {one.about: one for one in made if one.about and one.action in ("accepted", "rejected", "corrected")}
     earlier = lookup.fetch_decisions(store, lookup.pointing_at(store, KG.decides, ruled))
     latest = {one.about: one for one in earlier if one.arrival < ruled[one.about or ""].arrival and not one.undone_at}
     overruled = [one for one in latest.values() if one.action != ruled[one.about or ""].action]
     return Receipt(list(map(decision_view, made)), list(map(decision_view, overruled)))
-
-
-def _numbered(reader: Searcher, numbers: Iterable[int]) -> list[Decision]:
-    minter = reader.memory.minter
-    return lookup.fetch_decisions(reader.memory.store, (minter.numbered("decision", number) for number in numbers))

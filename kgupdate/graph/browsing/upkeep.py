@@ -13,7 +13,7 @@ from kgupdate.graph.browsing.filters import doubt_of, first_day, terms_of
 from kgupdate.graph.browsing.quoting import site_of
 from kgupdate.graph.lookup import Record
 from kgupdate.graph.minting import Minter
-from kgupdate.graph.model import Head, number_of
+from kgupdate.graph.model import Head
 from kgupdate.graph.vocabulary import DCT, KG, PROV, SCHEMA
 from kgupdate.stores.base import Store
 from kgupdate.stores.sparql import fill
@@ -97,7 +97,7 @@ class Upkeep:
         return {iri for iri in wholes if minter.is_a("fact", iri)}, decisions
 
     def _file(self, at: _Bookmark, facts: Collection[str], decisions: dict[str, Record]) -> None:
-        whole = (number_of(iri) for iri, record in decisions.items() if not record.term(PROV.wasInfluencedBy))
+        whole = (int(r.get(KG.number) or r[KG.arrival]) for r in decisions.values() if not r.term(PROV.wasInfluencedBy))
         self._catalogue.file(json.dumps(asdict(at)), facts, _entries(self._store, facts), whole)
         self._at = at
 

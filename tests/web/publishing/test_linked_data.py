@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import feedparser
 import pytest
 import rdflib
@@ -6,11 +8,13 @@ from rdflib.namespace import OWL, RDF, RDFS, VOID
 
 from kgupdate import KnowledgeGraph
 from kgupdate.ontology import target_relations
+from kgupdate.records import Entity
+from kgupdate.sources.mentions import mention_from_line
 from kgupdate.sources.relations import define_from
 from kgupdate.web.publishing import census, feed
 from kgupdate.web.publishing.negotiation import HTML, JSON_LD, PAGE_TYPES, TURTLE, best_type
 from tests.helpers import ROOT, add, rows, said
-from tests.web.publishing.conftest import BASE, LOGIN, SECRETS, embedded_only
+from tests.web.publishing.conftest import BASE, LOGIN, SECRETS, ask, embedded_only, values
 
 KG = rdflib.Namespace("https://w3id.org/kgupdate/ontology#")
 
@@ -186,3 +190,39 @@ def test_the_feed(graph, facts, public, monkeypatch):
 def test_an_empty_store(public):
     assert read_feed(public) == []
     assert (None, VOID.entities, rdflib.Literal(0)) in triples(get(public, "void"))
+
+
+def test_the_public_sees_only_the_aliases_behind_accepted_facts(graph, public):
+    alias = "Ada the Smuggler"
+
+    def aliases():
+        in_turtle = get(public, ada.subject).text
+        found = [name for (name,) in values(ask(public, "SELECT ?name { ?entity skos:altLabel ?name }"))]
+        assert ("Smuggler" in in_turtle) == (alias in found)
+        return found
+
+    def calling_her(name, document, title, confidence):
+        subject = Entity("Ada Byrne", "person", ("Ada Byrne", name), "found")
+        return replace(
+            mention_from_line(said("Ada Byrne", "title", title, document)), subject=subject, confidence=confidence
+        )
+
+    ada, first, second = add(
+        graph,
+        calling_her("Captain Byrne", "d1", "pilot", 1),
+        calling_her(alias, "d2", "smuggler", 0.5),
+        calling_her(alias, "d3", "pirate", 0.5),
+    )
+    hidden, shown = ["Captain Byrne"], [alias, "Captain Byrne"]
+    assert aliases() == hidden
+    graph.review(accept=[first.fact, second.fact])
+    assert aliases() == shown
+    graph.review(reject=first.fact)
+    assert aliases() == shown
+    graph.entity_split(ada.subject, documents="d3")
+    assert (ada.subject, alias) not in values(ask(public, "SELECT ?entity ?name { ?entity skos:altLabel ?name }"))
+    graph.undo(graph.decisions()[-1].id)
+    assert aliases() == shown
+    graph.retract("d3")
+    assert aliases() == hidden
+    assert (alias,) in values(ask(public, "SELECT ?name { GRAPH ?g { ?entity skos:altLabel ?name } }", headers=LOGIN))
