@@ -9,6 +9,7 @@ from kgupdate.entities import names
 from kgupdate.errors import InputError, NotFoundError
 from kgupdate.graph import barring, deciding, lookup
 from kgupdate.graph.batch import Batch
+from kgupdate.graph.browsing.cache import catalogue_path, delete_catalogue
 from kgupdate.graph.candidates import surname_key
 from kgupdate.graph.finding import one_entity
 from kgupdate.graph.memory import Memory
@@ -51,6 +52,7 @@ def erase(batch: Batch, entity: str, reviewer: str | None) -> Decision:
         for quad in about_documents
         if quad.predicate in (DCT.title, SCHEMA.url) and barring.holds_any_name(quad.object.value, all_names)
     )
+    delete_catalogue(catalogue_path(memory.store))
     batch.assigner.log_changes()
     batch.pending.unlogged = facts | {change.fact for change in batch.pending.changes if change.kind == "withdrawn"}
     return decision

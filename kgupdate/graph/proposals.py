@@ -45,7 +45,7 @@ def waiting_proposals(store: Store, entity: str | None = None, limit: int | None
         by_fact[mention[KG.supports]].append(iri)
     best = {fact: max(found, key=lambda iri: float(mentions[iri][KG.confidence])) for fact, found in by_fact.items()}
     cited = citations(store, {iri: mentions[iri] for iri in best.values()})
-    in_doubt = (iri for iri in iris if doubt_of(lookup.state_of(facts[iri])) != "confidence")
+    in_doubt = (iri for iri in iris if doubt_of(facts[iri].get(KG.reason)) != "confidence")
     names = doubtful_names(Reader(memory, public=False), in_doubt)
 
     def proposal(iri: str) -> Proposal:

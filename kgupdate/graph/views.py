@@ -29,6 +29,8 @@ class FactView:
     subject: str | None
     subject_name: str
     relation: str
+    relation_label: str
+    """In words: "date of birth" for dateOfBirth."""
     value: str
     object: str | None
     qualifier: str | None
@@ -37,11 +39,6 @@ class FactView:
     confidence: float | None = None
     reason: str | None = None
     """Why it is only proposed."""
-
-    @property
-    def relation_label(self) -> str:
-        """In words: "date of birth" for dateOfBirth."""
-        return relation_named(self.relation).label
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,7 +92,14 @@ def turned(claim: Claim, seen_from: str | None) -> Claim:
 def _claim_view(claim: Claim, seen_from: str | None = None) -> FactView:
     subject, relation, value, qualifier = turned(claim, seen_from)
     return FactView(
-        None, subject.iri, subject.text, relation.name, value.text, value.iri, qualifier.text if qualifier else None
+        iri=None,
+        subject=subject.iri,
+        subject_name=subject.text,
+        relation=relation.name,
+        relation_label=relation.label,
+        value=value.text,
+        object=value.iri,
+        qualifier=qualifier.text if qualifier else None,
     )
 
 

@@ -10,7 +10,10 @@ from hypothesis import strategies as st
 from kgupdate import KnowledgeGraph
 from kgupdate.dates import last_day
 from kgupdate.graph.browsing import news, queue, upkeep
-from kgupdate.graph.browsing.filters import Filters, covering, day_after, first_day
+from kgupdate.graph.browsing.cache import catalogue_path
+from kgupdate.graph.browsing.calendar import covering, day_after, first_day
+from kgupdate.graph.browsing.catalogue import Catalogue
+from kgupdate.graph.browsing.filters import Filters
 from kgupdate.graph.browsing.library import Library
 from kgupdate.graph.browsing.quoting import cut, spans
 from tests.helpers import add, said, snapshot
@@ -45,12 +48,10 @@ def test_a_catalogue_that_is_kept_up_equals_a_new_one(monkeypatch):
             lambda: graph.retract("c"),
             lambda: graph.retract("i"),
         ]
-        for number, change in enumerate(changes):
+        for change in changes:
             before = shown(kept)
             change()
-            monkeypatch.setattr(graph.store, "location", str(Path(f"new-{number}")))
-            Path(graph.store.location).mkdir()
-            with closing(Library(graph.store)) as new:
+            with closing(Library(graph.store)) as new:  # it can't share the file
                 assert before != shown(kept) == shown(new)
 
 
@@ -69,11 +70,25 @@ def test_the_catalogue_is_kept_but_not_for_another_store_nor_if_damaged():
     assert values("pilot") == ["pilot"]
 
 
-def test_an_erasure_leaves_nothing_in_the_catalogue():
-    def is_on_disk():
-        return any(b"lindqvist" in file.read_bytes() for file in Path("kg").glob("catalogue*"))
+def test_a_servers_catalogue_is_kept_between_starts_and_serves_one_process(empty_fuseki, monkeypatch):
+    def count(library):
+        return library.read(False, news.overview, Filters()).matches
 
-    with KnowledgeGraph("kg") as graph, closing(Library(graph.store)) as library:
+    with KnowledgeGraph(empty_fuseki.login_url) as graph:
+        add(graph, said(ADA, "title", "poet"))
+        with closing(Library(graph.store)) as first, closing(Library(graph.store)) as second:
+            assert count(first) == count(second) == 1
+        add(graph, said(BO, "title", "pilot", "d2"))
+        monkeypatch.delattr(Catalogue, "clear")
+        with closing(Library(graph.store)) as restarted:
+            assert count(restarted) == 2
+
+
+def test_an_erasure_leaves_nothing_in_the_catalogue(graph):
+    def is_on_disk():
+        return any(b"lindqvist" in file.read_bytes() for file in catalogue_path(graph.store).parent.glob("catalogue*"))
+
+    with closing(Library(graph.store)) as library:
         stock(graph)
         shown(library)
         assert is_on_disk()

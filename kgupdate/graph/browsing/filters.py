@@ -1,24 +1,28 @@
-"""What a search asks for, and the terms under which the catalogue files a fact."""
+"""What a search asks for, and how that is put to the catalogue's full-text index."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import date, timedelta
+from functools import lru_cache
 from itertools import pairwise
 from typing import Literal
 
-from kgupdate.dates import last_day
 from kgupdate.entities.text import fold
-from kgupdate.graph.model import State
+from kgupdate.graph.browsing.calendar import covering, periods_of
 from kgupdate.records import digest
 
 Doubt = Literal["conflict", "name", "repeat", "date", "confidence"]
 """Why a fact is only proposed."""
 
-NOTHING = '""'
-"""The query that matches nothing."""
+MATCH_NOTHING = '""'
+_DOUBT_BY_REASON: dict[str, Doubt] = {
+    "it conflicts": "conflict",
+    "it may repeat": "repeat",
+    "the date": "date",
+    "its confidence": "confidence",
+}
 _MAX_WORDS = 12
-_WIDE = "\u2e80"
-"""From here on come the scripts that put no spaces between words."""
+_UNSPACED = "\u2e80"
+"""From this character on come the scripts that put no spaces between words."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,78 +48,54 @@ class Filters:
         return not (self.words or self.news or self.entity or self.other_than or self.site)
 
 
-def doubt_of(state: State) -> Doubt | None:
-    if state.status != "proposed":
+def doubt_of(reason: str | None) -> Doubt | None:
+    """The kind of a proposal's reason. Any other fact has none."""
+    if reason is None:
         return None
-    clues: dict[str, Doubt] = {"it conflicts": "conflict", "it may repeat": "repeat", "the date": "date"}
-    clues["its confidence"] = "confidence"
-    return next((doubt for start, doubt in clues.items() if (state.reason or "").startswith(start)), "name")
+    return next((doubt for start, doubt in _DOUBT_BY_REASON.items() if reason.startswith(start)), "name")
 
 
-def first_day(iso: str) -> str:
-    return f"{iso}-01-01"[:10]
-
-
-def periods_of(day: str) -> tuple[str, str, str]:
-    return day[:4], day[:7], day
-
-
-def words_of(text: str) -> list[str]:
+@lru_cache(maxsize=10_000)
+def words_of(text: str) -> tuple[str, ...]:
     """Text without spaces is cut into pairs of characters, so that any part of it can be found."""
     words: list[str] = []
     for word in filter(str.isalnum, fold(text)):
-        words += [word] if max(word) < _WIDE else [a + b for a, b in pairwise([*word, ""])]
-    return words
+        words += [word] if max(word) < _UNSPACED else [a + b for a, b in pairwise([*word, ""])]
+    return tuple(words)
 
 
-def terms_of(state: State, news: str, day: str, site: str | None) -> str:
-    subject, relation, value, qualifier = state.claim
-    ends = [end for end in (subject, value, qualifier) if end]
-    terms = words_of(" ".join([relation.label, *(end.text for end in ends)]))
-    terms += [_tag("status", state.status), _tag("news", news), _tag("relation", relation.name), _tag("site", site)]
-    terms += [_tag("entity", end.iri) for end in ends if end.iri]
-    return " ".join([*terms, *map(_period_tag, periods_of(day))])
-
-
-def expression(filters: Filters, span: tuple[str, str], *, by_prefix: bool = False) -> str:
-    """A query for SQLite's FTS5. `span` is the first and last day of a match."""
-    words = words_of(filters.words)[:_MAX_WORDS]
-    if filters.words and not words:
-        return NOTHING
-    parts = [f'"{w}"{"*" if (by_prefix and len(w) > 1) or (len(w) == 1 and w >= _WIDE) else ""}' for w in words]
-    facets = ("status", "news", "relation", "entity", "site")
-    parts += [_tag(facet, value) for facet in facets if (value := getattr(filters, facet))]
-    if filters.since or filters.until:
-        parts.append(_any(map(_period_tag, covering(*span))))
-    unwanted = [] if filters.status else [_tag("status", "rejected")]
-    unwanted += [_tag("entity", filters.other_than)] if filters.other_than else []
-    wanted = " AND ".join(parts) or _any(_tag("status", status) for status in ("accepted", "proposed"))
-    return " NOT ".join([f"({wanted})", *unwanted])
-
-
-def covering(first: str, last: str, grain: int = 4) -> Iterator[str]:
-    """The fewest years, months and days that make up this range, each written in `grain` characters or more."""
-    while first <= last:
-        fitting = (one for one in periods_of(first) if first_day(one) == first and last_day(one) <= last)
-        period = next(one for one in fitting if len(one) >= grain)
-        yield period
-        if last_day(period) == last:
-            return
-        first = day_after(period)
-
-
-def day_after(period: str) -> str:
-    return (date.fromisoformat(last_day(period)) + timedelta(1)).isoformat()
-
-
-def _any(terms: Iterable[str]) -> str:
-    return f"({' OR '.join(terms)})"
-
-
-def _tag(facet: str, value: str | None) -> str:
-    """No word has an underscore, so none is taken for a tag."""
+@lru_cache(maxsize=10_000)
+def tag(facet: str, value: str | None) -> str:
+    """The term under which the facts with this status, relation and so on are filed. No word has its underscore."""
     return f"_{digest(facet, value)}"
 
 
-def _period_tag(period: str) -> str:
-    return f"_{period.replace('-', '_')}"
+def period_tags(day: str) -> list[str]:
+    return [tag("period", period) for period in periods_of(day)]
+
+
+def expression(filters: Filters, span: tuple[str, str], *, by_prefix: bool) -> str:
+    """A query for SQLite's FTS5. `span` is the first and last day of a match."""
+    words = words_of(filters.words)[:_MAX_WORDS]
+    if filters.words and not words:
+        return MATCH_NOTHING
+    wanted = [_word(word, by_prefix) for word in words]
+    facets = ("status", "news", "relation", "entity", "site")
+    wanted += [tag(facet, value) for facet in facets if (value := getattr(filters, facet))]
+    if filters.since or filters.until:
+        wanted.append(_any_of("period", covering(*span)))
+    unwanted = [] if filters.status else [tag("status", "rejected")]
+    if filters.other_than:
+        unwanted.append(tag("entity", filters.other_than))
+    all_wanted = " AND ".join(wanted) or _any_of("status", ("accepted", "proposed"))
+    return " NOT ".join([f"({all_wanted})", *unwanted])
+
+
+def _word(word: str, by_prefix: bool) -> str:
+    """A lone unspaced character is the start of a pair. A lone letter would be the start of too much."""
+    is_start = word >= _UNSPACED if len(word) == 1 else by_prefix
+    return f'"{word}"*' if is_start else f'"{word}"'
+
+
+def _any_of(facet: str, values: Iterable[str]) -> str:
+    return f"({' OR '.join(tag(facet, value) for value in values)})"

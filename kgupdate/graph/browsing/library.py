@@ -6,16 +6,15 @@ import sqlite3
 import threading
 import time
 from collections.abc import Callable
-from pathlib import Path
 from typing import Concatenate, ParamSpec, TypeVar
 
 from kgupdate.errors import StoreError
+from kgupdate.graph.browsing.cache import catalogue_path
 from kgupdate.graph.browsing.catalogue import Catalogue
 from kgupdate.graph.browsing.reader import Searcher
 from kgupdate.graph.browsing.upkeep import Upkeep
 from kgupdate.graph.views import memory_of
 from kgupdate.stores.base import Store
-from kgupdate.stores.embedded import EmbeddedStore
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -30,12 +29,9 @@ logger = logging.getLogger(__name__)
 
 
 class Library:
-    """An embedded store's catalogue is kept in its folder. That of a server's is built for each process."""
-
     def __init__(self, store: Store) -> None:
         self._store = store
-        kept = isinstance(store, EmbeddedStore)
-        self._catalogue = Catalogue(Path(store.location).resolve() / "catalogue.sqlite" if kept else None)
+        self._catalogue = Catalogue(catalogue_path(store))
         self._upkeep = Upkeep(store, self._catalogue)
         self._closing, self._starting = threading.Event(), threading.Lock()
         self._last_read = -math.inf
@@ -58,9 +54,8 @@ class Library:
                 self._file_backlog()
                 return look(Searcher(memory, public, self._catalogue), *given, **named)
             except sqlite3.DatabaseError as error:
-                raise StoreError(
-                    f"the catalogue failed: {error}; catalogue.sqlite is a cache, and may be deleted"
-                ) from None
+                path = catalogue_path(self._store)
+                raise StoreError(f"the search index {path} failed: {error}. It may be deleted") from None
             except (KeyError, AssertionError, StoreError):
                 if not attempts or memory_of(self._store).head == memory.head:
                     raise

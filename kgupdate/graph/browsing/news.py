@@ -1,7 +1,6 @@
 """What is new, what matches a search, and how many facts there are over time."""
 
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
 from typing import NamedTuple
@@ -9,8 +8,9 @@ from typing import NamedTuple
 from pyoxigraph import Literal
 
 from kgupdate.graph import lookup
+from kgupdate.graph.browsing.calendar import DAY, MONTH, YEAR, touching
 from kgupdate.graph.browsing.catalogue import SAMPLE
-from kgupdate.graph.browsing.filters import Filters, day_after, words_of
+from kgupdate.graph.browsing.filters import Filters, words_of
 from kgupdate.graph.browsing.reader import Card, Searcher
 from kgupdate.graph.users_data import spellings
 from kgupdate.graph.vocabulary import RDFS, SKOS
@@ -96,11 +96,7 @@ def _allowed(reader: Searcher, filters: Filters) -> Filters:
 
 def _periods(first: str, last: str) -> list[str]:
     """Days if those are few enough, or else months, or else years."""
-
-    def of_length(length: int) -> Iterator[str]:
-        yield (period := first[:length])
-        while period != last[:length]:
-            yield (period := day_after(period)[:length])
-
-    finer = (list(islice(of_length(length), _MAX_BARS + 1)) for length in (10, 7))
-    return next((periods for periods in finer if len(periods) <= _MAX_BARS), None) or list(of_length(4))
+    for grain in (DAY, MONTH):
+        if len(periods := list(islice(touching(first, last, grain), _MAX_BARS + 1))) <= _MAX_BARS:
+            return periods
+    return list(touching(first, last, YEAR))

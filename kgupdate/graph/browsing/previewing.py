@@ -33,7 +33,7 @@ def preview(reader: Reader, reading: Reading) -> list[Preview]:
         subject, value = spans(sentence, said.subject.names, said.value, offset, said.subject.type)
         if memory.mentions[memory.minter.mention(said)].subject.entity.iri != state.claim.subject.iri:
             subject, value = value, subject
-        card = Card(state_view(outcome.fact, state), state.claim, doubt_of(state))
+        card = Card(state_view(outcome.fact, state), state.claim, doubt_of(state.reason))
         pieces = list(cut(sentence, {"subject": subject, "value": value}))
         previews.append(Preview(outcome, card, pieces, known.get(outcome.fact)))
     return previews

@@ -40,7 +40,7 @@ class Card:
 def card_of(iri: str, record: Record, seen_from: str | None = None) -> Card:
     state = lookup.state_of(record)
     view, claim = state_view(iri, state, seen_from), turned(state.claim, seen_from)
-    return Card(view, claim, doubt_of(state), state.arrival, state.resembles)
+    return Card(view, claim, doubt_of(state.reason), state.arrival, state.resembles)
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,6 +1,6 @@
--- The catalogue is a cache. To change its form, raise VERSION in catalogue.py, and it is built anew.
-CREATE TABLE facts (
-    position INTEGER PRIMARY KEY,  -- grows with the arrival of the fact's latest news
+-- The catalogue is a cache. To change its form, raise VERSION in cache.py, and it is built anew.
+CREATE TABLE facts (  -- the fields of an Entry
+    position INTEGER PRIMARY KEY,
     iri TEXT NOT NULL UNIQUE,
     mention TEXT,
     status TEXT NOT NULL,
