@@ -17,12 +17,12 @@ _ROUNDS = 2
 
 
 def measure_accuracy(language: str, path: str) -> None:
-    from kgupdate.attributes.evaluation import accuracy
     from kgupdate.attributes.extractor import AttributeExtractor
-    from kgupdate.attributes.labels import read_labelled
     from kgupdate.attributes.patterns.matching import Matcher, filtered, settled
     from kgupdate.attributes.patterns.model import PatternModel
     from kgupdate.attributes.patterns.parsing import parsed
+    from kgupdate.training.attributes.evaluation import accuracy
+    from kgupdate.training.attributes.labels import read_labelled
 
     texts, extractor = read_labelled([path]), AttributeExtractor(language)
     matcher = Matcher(PatternModel.read(extractor.folder))

@@ -17,8 +17,9 @@ from kgupdate.training.evaluation import Score, score_extractor
 from kgupdate.training.labels import read_labelled
 from kgupdate.training.linear import MAX_EXAMPLES, fit_linear
 from kgupdate.training.wikipedia.infoboxes import Mapping
+from kgupdate.training.wikipedia.labelling import labelled_dumps
 from kgupdate.training.wikipedia.tasks import Recipe
-from kgupdate.training.wikipedia.train import infobox_values, labelled_dumps
+from kgupdate.training.wikipedia.train import infobox_values
 from kgupdate.training.word_vectors import train_word_vectors
 
 CORE = "title award causeOfDeath dateOfDeath employeeOf affiliate associateOf topMember foundedBy".split()
@@ -38,7 +39,8 @@ def compare(ledger, documents, folder, workers):
     print(f"{len(examples):,} examples")
     for abstract in ("with", "without"):
         kept = [example for example in examples if abstract == "with" or not example.relation.startswith("related")]
-        fit_linear(kept, infobox_values(ledger), vectors, folder / abstract)
+        (folder / abstract).mkdir(exist_ok=True)
+        fit_linear(kept, infobox_values(ledger, MAX_EXAMPLES), vectors, folder / abstract)
         for name, LinearReader.context_share in (("context", 1), ("phrase", 0), ("both", 0.5)):
             report(f"{name}, {abstract} abstract relations", Extractor(model=folder / abstract), documents)
 

@@ -7,13 +7,16 @@ from kgupdate.errors import KgupdateError
 
 if TYPE_CHECKING:
     from kgupdate.attributes.extractor import AttributeExtractor
-    from kgupdate.attributes.patterns.learning import train_attributes
     from kgupdate.extract.extractor import Extractor
     from kgupdate.knowledge_graph import KnowledgeGraph
     from kgupdate.records import Document, Entity, Mention
     from kgupdate.sources.documents import read_documents
     from kgupdate.sources.origin import ReadOptions
-    from kgupdate.training.jobs import evaluate, train_labels, train_vectors, train_wikipedia
+    from kgupdate.training.attributes.patterns import train_attributes
+    from kgupdate.training.evaluation import evaluate
+    from kgupdate.training.from_labels import train_labels
+    from kgupdate.training.wikipedia.train import train_wikipedia
+    from kgupdate.training.word_vectors import train_vectors
     from kgupdate.web.server import serve
 
 __version__ = "0.1.0"
@@ -46,11 +49,11 @@ _HOMES = {
     "read_documents": "sources.documents",
     "serve": "web.server",
     "AttributeExtractor": "attributes.extractor",
-    "train_attributes": "attributes.patterns.learning",
-    "evaluate": "training.jobs",
-    "train_labels": "training.jobs",
-    "train_vectors": "training.jobs",
-    "train_wikipedia": "training.jobs",
+    "train_attributes": "training.attributes.patterns",
+    "evaluate": "training.evaluation",
+    "train_labels": "training.from_labels",
+    "train_vectors": "training.word_vectors",
+    "train_wikipedia": "training.wikipedia.train",
 }
 
 

@@ -37,7 +37,8 @@ if TYPE_CHECKING:
     from kgupdate.export.job import Unmatched
     from kgupdate.extract.extractor import Extractor
     from kgupdate.graph.validation import Problem
-    from kgupdate.training.job import Files, Trained
+    from kgupdate.training.job import Trained
+    from kgupdate.training.labels import Files
     from kgupdate.training.reviews.teaching import Taught
     from kgupdate.watch.subscriptions import Watched
 
@@ -302,10 +303,11 @@ class KnowledgeGraph:
         on_progress: Callable[[str], None] = lambda status: None,
     ) -> "Trained":
         """Train an extractor on the passages of these documents that hold both ends of one of your triples."""
+        from kgupdate.training.from_store import train_from_store
         from kgupdate.training.job import Job
-        from kgupdate.training.jobs import train_from_store
 
-        return train_from_store(self.store, sources, Job(out, self._ontology, extractor, dev, on_progress), workers)
+        job = Job(out, ontology=self._ontology, extractor=extractor, dev=dev, workers=workers, on_progress=on_progress)
+        return train_from_store(self.store, sources, job)
 
     def train_reviews(self, out: FilePath, *, model: FilePath | None = None) -> "Taught":
         """Recalibrate a model by the reviewers' decisions, and write it only if it does better on unseen ones."""

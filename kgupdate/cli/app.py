@@ -46,7 +46,6 @@ for command in (
     learn.evaluate,
 ):
     app.command()(command)
-learn.train.command("attributes")(attributes.train)
 app.add_typer(curate.entity, name="entity")
 app.add_typer(learn.train, name="train")
 

@@ -1,4 +1,4 @@
-"""The commands for open attributes: attributes, and train attributes."""
+"""The `attributes` command."""
 
 from collections.abc import Callable
 from functools import partial
@@ -8,10 +8,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from kgupdate.cli.extracting import print_found
-from kgupdate.cli.learn import Out
 from kgupdate.cli.read import record
 from kgupdate.cli.settings import AsJson, Sources, Workers, cores, option, with_graph_opener, with_read_options
-from kgupdate.cli.terminal import plural, progress, show
 
 if TYPE_CHECKING:
     from kgupdate.knowledge_graph import KnowledgeGraph
@@ -52,26 +50,3 @@ def attributes(
         return
     with open_graph(create=True, base=base) as graph:
         record(graph, partial(graph.attributes, sources, extractor, options=options, workers=cores(workers)), as_json)
-
-
-@with_read_options
-def train(
-    options: "ReadOptions",
-    sources: Sources,
-    language: Language,
-    seeds: Annotated[
-        str, typer.Option(metavar="FILE", help="Triples that the documents state: a table or JSON Lines.")
-    ],
-    out: Out,
-    workers: Workers = None,
-) -> None:
-    """Learn the published method for open attributes from any documents and some seed triples."""
-    from kgupdate.attributes.patterns.learning import train_attributes
-
-    with progress() as tell:
-        job = partial(train_attributes, sources, seeds, out, language=language, options=options)
-        model = job(workers=cores(workers), on_progress=tell)
-    pairs = plural(model.objects.pairs.total() + model.values.pairs.total(), "pair")
-    learnt = f"{plural(len(model.attributes), 'attribute')} and {plural(len(model.patterns), 'pattern')}"
-    show(f"Learnt {learnt}, and counted {pairs}.")
-    show(f"Wrote the model to {out}. Use it with `kgupdate attributes --model`.")

@@ -8,12 +8,26 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from kgupdate.cli.settings import AsJson, Kind, Model, Ontology, Sources, Threshold, Workers, cores, with_graph
+from kgupdate.cli.attributes import Language
+from kgupdate.cli.settings import (
+    AsJson,
+    Kind,
+    Model,
+    Ontology,
+    Sources,
+    Threshold,
+    Workers,
+    cores,
+    with_graph,
+    with_read_options,
+)
 from kgupdate.cli.terminal import plural, progress, say, show, show_table, write_json
+from kgupdate.errors import extra
 from kgupdate.training.defaults import BASE, EPOCHS, LAYERS
 
 if TYPE_CHECKING:
     from kgupdate.knowledge_graph import KnowledgeGraph
+    from kgupdate.sources.origin import ReadOptions
     from kgupdate.training.evaluation import Evaluation, Score
     from kgupdate.training.job import Trained
 
@@ -43,7 +57,7 @@ def labels(
     workers: Workers = None,
 ) -> None:
     """Train on labelled documents. With --ontology, add its relations to the shipped model."""
-    from kgupdate.training.jobs import train_labels
+    from kgupdate.training.from_labels import train_labels
 
     job = partial(train_labels, files, out, texts=texts or (), encoder=encoder, layers=layers, epochs=epochs)
     _train(partial(job, ontology=ontology, extractor=extractor or "neural"), out, dev, workers)
@@ -57,14 +71,13 @@ def wikipedia(
     ontology: Ontology = None,
     extractor: Kind = None,
     dev: Dev = None,
-    passages: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the labelled passages here too.")] = None,
     scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Label on this Dask cluster.")] = None,
     workers: Workers = None,
 ) -> None:
     """Train from Wikipedia's infoboxes, without labels. Run it again to resume."""
-    from kgupdate.training.jobs import train_wikipedia
+    from kgupdate.training.wikipedia.train import train_wikipedia
 
-    job = partial(train_wikipedia, dumps, out, mapping=mapping, passages=passages, scheduler=scheduler)
+    job = partial(train_wikipedia, dumps, out, mapping=mapping, scheduler=scheduler)
     _train(partial(job, ontology=ontology, extractor=extractor), out, dev, workers)
 
 
@@ -116,13 +129,36 @@ def _train(job: "Callable[..., Trained]", out: Path, dev: list[str] | None, work
 
 
 @train.command()
+@with_read_options
+def attributes(
+    options: "ReadOptions",
+    sources: Sources,
+    language: Language,
+    seeds: Annotated[str, typer.Option(metavar="FILE", help="Triples that the documents state: CSV or JSON Lines.")],
+    out: Out,
+    workers: Workers = None,
+) -> None:
+    """Learn the published method for open attributes from any documents and some seed triples."""
+    from kgupdate.training.attributes.patterns import train_attributes
+
+    with progress() as tell:
+        model = train_attributes(
+            sources, seeds, out, language=language, options=options, workers=cores(workers), on_progress=tell
+        )
+    pairs = plural(model.objects.pairs.total() + model.values.pairs.total(), "pair")
+    learnt = f"{plural(len(model.attributes), 'attribute')} and {plural(len(model.patterns), 'pattern')}"
+    show(f"Learnt {learnt}, and counted {pairs}.")
+    show(f"Wrote the model to {out}. Use it with `kgupdate attributes --model`.")
+
+
+@train.command()
 def vectors(
     sources: Sources,
     out: Annotated[Path, typer.Option(metavar="FILE", help="The file to write: binary if its name has .bin.")],
     workers: Workers = None,
 ) -> None:
     """Train word vectors for --novelty wmd on any documents."""
-    from kgupdate.training.jobs import train_vectors
+    from kgupdate.training.word_vectors import train_vectors
 
     with progress() as tell:
         tell("Training")
@@ -146,17 +182,22 @@ def evaluate(
 ) -> None:
     """Score a model against labelled documents."""
     from kgupdate.extract.extractor import Extractor
-    from kgupdate.training import jobs
+    from kgupdate.training.evaluation import evaluate
 
+    if plot:
+        with extra("plot"):
+            from kgupdate.training.plot import check_name, draw
+        check_name(plot)
     with progress() as tell:
-        evaluation = jobs.evaluate(
+        evaluation = evaluate(
             files,
             Extractor(model=model, extractor=extractor, ontology=ontology, threshold=threshold),
             find_entities=find_entities,
-            plot=plot,
             workers=cores(workers),
             on_document=lambda done, total: tell(f"Scored {plural(done, 'document')}", done, total),
         )
+    if plot:
+        draw(evaluation, plot)
     scores = {**evaluation.by_relation(), "all": evaluation.score(), "ended": evaluation.ended()}
     dates = evaluation.date_accuracy()
     if as_json:

@@ -15,12 +15,12 @@ _THRESHOLDS = [step / 20 for step in range(4, 15)]
 _NEWTON_STEPS = 20
 
 
-def calibrate(folder: Path, documents: Sequence[LabelledDocument], workers: int = 1) -> Manifest:
+def calibrate(folder: Path, documents: Sequence[LabelledDocument]) -> None:
     """Rewrite the model's manifest. Of one with added relations, only those are calibrated."""
     manifest, extractor = Manifest.read(folder), Extractor(model=folder, threshold=0)
     extractor.manifest = raw = replace(manifest, slope=1.0, intercept=0.0, added=dict.fromkeys(manifest.added, (1, 0)))
     # It finds the entities itself, as it does in most runs, unless the labels leave some of them out.
-    evaluation = score_extractor(extractor, documents, find_entities=not manifest.added, workers=workers)
+    evaluation = score_extractor(extractor, documents, find_entities=not manifest.added)
     if manifest.added:
         by_relation = {
             name: [j for j in evaluation.judgements if j.mention.relation == name] for name in manifest.added
@@ -32,12 +32,15 @@ def calibrate(folder: Path, documents: Sequence[LabelledDocument], workers: int 
         best = max(_THRESHOLDS, key=lambda threshold: evaluation.at(threshold).score().f1)
         calibrated = replace(scaled, threshold=scaled.confidence(best))
     calibrated.write(folder)
-    return calibrated
 
 
 def _scaling(judgements: Sequence[Judgement]) -> tuple[float, float]:
-    scores = [logit(mention.confidence) for mention, _ in judgements]
-    slope, intercept = fit_sigmoid(scores, [fact is not None for _, fact in judgements])
+    return platt_scaling([(mention.confidence, fact is not None) for mention, fact in judgements])
+
+
+def platt_scaling(outcomes: Sequence[tuple[float, bool]]) -> tuple[float, float]:
+    """A manifest's slope and intercept, from raw confidences and whether each was right."""
+    slope, intercept = fit_sigmoid([logit(confidence) for confidence, _ in outcomes], [right for _, right in outcomes])
     return round(slope, 3), round(intercept, 3)
 
 

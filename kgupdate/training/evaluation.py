@@ -13,7 +13,7 @@ from kgupdate.extract.extractor import Extractor
 from kgupdate.extract.parallel import read_all
 from kgupdate.ontology import relation_named
 from kgupdate.records import Mention
-from kgupdate.training.labels import LabelledDocument, LabelledFact
+from kgupdate.training.labels import Files, LabelledDocument, LabelledFact, read_labelled
 
 _BANDS = 10
 _RANKS = frozenset({"vice", "deputy", "assistant", "under"})
@@ -102,6 +102,19 @@ class Evaluation:
         return sum(right) / len(right) if right else None
 
 
+def evaluate(
+    files: Files,
+    extractor: Extractor | None = None,
+    *,
+    find_entities: bool = False,
+    workers: int = 1,
+    on_document: Callable[[int, int], None] = lambda done, total: None,
+) -> Evaluation:
+    """Score an extractor. With `find_entities`, it isn't told who is in each document."""
+    extractor, documents = extractor or Extractor(), read_labelled(files)
+    return score_extractor(extractor, documents, find_entities=find_entities, workers=workers, on_document=on_document)
+
+
 def score_extractor(
     extractor: Extractor,
     documents: Sequence[LabelledDocument],
@@ -114,9 +127,8 @@ def score_extractor(
     unfiltered = copy(extractor)
     unfiltered.threshold = 0
     evaluation = Evaluation([], extractor.threshold)
-    for done, (labelled, reading) in enumerate(
-        zip(documents, read_all(unfiltered.read, texts, workers), strict=True), 1
-    ):
+    readings = read_all(unfiltered.read, texts, workers)
+    for done, (labelled, reading) in enumerate(zip(documents, readings, strict=True), 1):
         evaluation.candidates.append((labelled, list(judge(labelled, reading.mentions))))
         on_document(done, len(documents))
     return evaluation

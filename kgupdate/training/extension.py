@@ -5,10 +5,8 @@ the shipped head, which already knows how to tell whom a word is said of.
 """
 
 import shutil
-import tempfile
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from hashlib import blake2b
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
@@ -26,7 +24,7 @@ from kgupdate.extract.naming import name_entities
 from kgupdate.extract.windows import tagged_names
 from kgupdate.extract.words import Words
 from kgupdate.ontology import Relation
-from kgupdate.records import Entity
+from kgupdate.records import Entity, digest
 from kgupdate.resources import DEFAULT_MODEL
 from kgupdate.training.augment import Augmenter
 from kgupdate.training.examples import Example, build_example, split_long
@@ -68,19 +66,14 @@ def background(passages: Sequence[LabelledDocument], relations: Sequence[Relatio
     ]
 
 
-def extend(documents: Sequence[LabelledDocument], relations: Sequence[Relation], out: Path, on_step: OnStep) -> None:
-    with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch)
-        for name in (GATE, HEAD, TOKENIZER, MANIFEST):
-            shutil.copyfile(DEFAULT_MODEL / name, folder / name)
-        onnx.save(_showing_a_lower_layer(onnx.load(DEFAULT_MODEL / ENCODER)), folder / ENCODER)
-        model = Model(folder)
-        export_head(_trained_head(documents, relations, model, on_step), folder / ADDED_HEAD)
-        version = f"{model.manifest.version}+{blake2b((folder / ADDED_HEAD).read_bytes(), digest_size=5).hexdigest()}"
-        replace(model.manifest, version=version, added={r.name: (1.0, 0.0) for r in relations}).write(folder)
-        out.mkdir(parents=True, exist_ok=True)
-        for path in folder.iterdir():
-            shutil.copyfile(path, out / path.name)
+def extend(documents: Sequence[LabelledDocument], relations: Sequence[Relation], folder: Path, on_step: OnStep) -> None:
+    for name in (GATE, HEAD, TOKENIZER, MANIFEST):
+        shutil.copyfile(DEFAULT_MODEL / name, folder / name)
+    onnx.save(_showing_a_lower_layer(onnx.load(DEFAULT_MODEL / ENCODER)), folder / ENCODER)
+    model = Model(folder)
+    export_head(_trained_head(documents, relations, model, on_step), folder / ADDED_HEAD)
+    version = f"{model.manifest.version}+{digest((folder / ADDED_HEAD).read_bytes())[:10]}"
+    replace(model.manifest, version=version, added={r.name: (1.0, 0.0) for r in relations}).write(folder)
 
 
 def _showing_a_lower_layer(encoder: onnx.ModelProto) -> onnx.ModelProto:

@@ -1,4 +1,4 @@
-"""Label a user's documents by the triples that their store holds."""
+"""Train an extractor on a user's documents, labelled by the triples that their store holds."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
@@ -13,15 +13,29 @@ from kgupdate.novelty.claims import Claim, sole_type
 from kgupdate.novelty.values import Value
 from kgupdate.ontology import Relation, relation_named
 from kgupdate.records import ENTITY_TYPES, Document, Entity
+from kgupdate.sources.documents import DocumentSources, read_documents
 from kgupdate.stores.base import Store
 from kgupdate.training import distant
 from kgupdate.training.distant import KnownSubject, KnownValue
+from kgupdate.training.job import Job, Trained
 from kgupdate.training.labels import LabelledDocument
+from kgupdate.training.model_folder import new_model
 
 _PASSAGE_CHARACTERS = 1_000
 
 
-def known_subjects(store: Store, relations: Collection[Relation]) -> list[KnownSubject]:
+def train_from_store(store: Store, sources: DocumentSources, job: Job) -> Trained:
+    job.check()
+    with new_model(job.out) as folder:
+        subjects = _known_subjects(store, job.relations)
+        job.on_progress("Matching the triples against the documents")
+        held_out = {labelled.document.content for labelled in job.dev}
+        documents = (document for document in read_documents(sources) if document.content not in held_out)
+        judged = frozenset(relation.name for relation in job.relations)
+        return job.learn(list(_label_documents(documents, subjects, judged)), folder)
+
+
+def _known_subjects(store: Store, relations: Collection[Relation]) -> list[KnownSubject]:
     """From the user's own triples. What kgupdate has extracted would only teach it its own mistakes."""
     users = memory_of(store).users
     recorded = {relation_named(r.inverse) if r.inverse and r.recorded_as_inverse else r for r in relations}
@@ -56,23 +70,27 @@ def known_subjects(store: Store, relations: Collection[Relation]) -> list[KnownS
     return [KnownSubject(entity, tuple(found)) for entity, found in values.items()]
 
 
-def label_documents(
+def _label_documents(
     documents: Iterable[Document], subjects: Collection[KnownSubject], judged: frozenset[str]
 ) -> Iterator[LabelledDocument]:
     """A document must name a person in full. After that their surname will do."""
     by_entity = {subject.entity: subject for subject in subjects}
     finder = NameFinder(by_entity)
     for document in documents:
-        spans = (span for span in finder.find(document.content) if len(span.entities) == 1)
-        named = (
-            e
-            for start, end, [e] in spans
-            if e.type != "person" or is_distinctive(document.content[start:end], e.type) or len(e.names) == 1
-        )
-        present = [by_entity[entity].with_surname() for entity in dict.fromkeys(named)]
+        named = dict.fromkeys(_clearly_named(document.content, finder))
+        present = [by_entity[entity].with_surname() for entity in named]
         for number, text in enumerate(_passages(document.content) if present else ()):
             passage = replace(document, id=f"{document.id}#{number}", title=None, text=text)
             yield from filter(None, [distant.label(passage, present, judged)])
+
+
+def _clearly_named(text: str, finder: NameFinder) -> Iterator[Entity]:
+    for start, end, (entity, *namesakes) in finder.find(text):
+        is_short_form = (
+            entity.type == "person" and len(entity.names) > 1 and not is_distinctive(text[start:end], "person")
+        )
+        if not (namesakes or is_short_form):
+            yield entity
 
 
 def _from_each_end(claim: Claim) -> Iterator[Claim]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass
 from functools import partial
+from os import PathLike
 from typing import Any
 
 from kgupdate.errors import InputError, raise_error
@@ -13,6 +14,8 @@ from kgupdate.sources.articles import document_from_record
 from kgupdate.sources.documents import read_documents
 from kgupdate.sources.fields import Fields
 from kgupdate.sources.files import FilePath, parse_records, read_lines
+
+Files = FilePath | Iterable[FilePath]
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,11 +38,15 @@ class LabelledDocument:
     """The ids of the entities whose own facts were not labelled."""
 
 
-def read_labelled(paths: Iterable[FilePath], texts: Iterable[FilePath] = ()) -> list[LabelledDocument]:
+def as_paths(files: Files) -> list[FilePath]:
+    return [files] if isinstance(files, str | PathLike) else list(files)
+
+
+def read_labelled(files: Files, texts: Files = ()) -> list[LabelledDocument]:
     """Labels may come without their text, and give `article`, `start` and `end` in one of `texts` instead."""
-    articles = {document.id: document for document in read_documents(list(texts))}
+    articles = {document.id: document for document in read_documents(as_paths(texts))}
     labelled = []
-    for path in paths:
+    for path in as_paths(files):
         found = list(parse_records(path, read_lines(path), partial(labelled_document, articles=articles), raise_error))
         if not found:
             raise InputError(f"{path}: no labelled documents")
@@ -73,14 +80,19 @@ def find_forms(forms: Iterable[str], words: Words) -> list[Span]:
     return found
 
 
-def labelled_document(record: Mapping[str, Any], articles: Mapping[str, Document] = {}) -> LabelledDocument:
+def with_text(record: Mapping[str, Any], articles: Mapping[str, Document]) -> Mapping[str, Any]:
+    """Fill in the `id` and `text` of a record that points into an article."""
     fields = Fields(record)
-    if article := fields.word("article"):
-        if article not in articles:
-            raise InputError(f"the text of the article {article!r} is needed; give its file to --texts")
-        start, end = fields.offset("start"), fields.offset("end")
-        record = {"id": f"{article}.{start}", "text": articles[article].content[start:end], **record}
-    document = document_from_record(record)
+    if (article := fields.word("article")) is None:
+        return record
+    if article not in articles:
+        raise InputError(f"the text of the article {article!r} is needed; give its file to --texts")
+    start, end = fields.offset("start"), fields.offset("end")
+    return {"id": f"{article}.{start}", "text": articles[article].content[start:end], **record}
+
+
+def labelled_document(record: Mapping[str, Any], articles: Mapping[str, Document] = {}) -> LabelledDocument:
+    fields, document = Fields(record), document_from_record(with_text(record, articles))
     if document.entities is None or not fields.has("facts"):
         raise InputError("a labelled document needs 'entities' and 'facts'")
     facts = tuple(

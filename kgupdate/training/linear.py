@@ -3,7 +3,6 @@
 import warnings
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from hashlib import blake2b
 from itertools import chain
 from pathlib import Path
 from random import Random
@@ -22,11 +21,12 @@ from kgupdate.errors import InputError
 from kgupdate.extract.linear.classifiers import UNRELATED, WEIGHTS, Classifiers, normalised_sigmoids
 from kgupdate.extract.linear.syntax import PIPELINE
 from kgupdate.extract.manifest import Manifest
+from kgupdate.records import digest
 from kgupdate.training.linear_examples import Example
 
-_PHI = 0.22
-_PHI_WITH_UNRELATED = 0.4
-"""The paper's threshold, and the one that was best on news for a model that is not the paper's."""
+_PAPERS_THRESHOLD = 0.22
+_THRESHOLD_WITH_UNRELATED = 0.4
+"""The best on news, for a model with a class for unrelated phrases. The paper has no such class."""
 MAX_EXAMPLES = 300_000
 """About as many as the paper had. It bounds the memory of fitting."""
 _FOLDS = 5
@@ -39,8 +39,9 @@ _MIN_FEATURE_COUNT = 2
 
 def fit_linear(
     examples: Sequence[Example], values: Iterable[tuple[str, str]], vectors: KeyedVectors, out: Path
-) -> Manifest:
+) -> None:
     """`values` are relations with a value of each, for the phrase classifier. The examples come in random order."""
+    examples = examples[:MAX_EXAMPLES]
     counts = Counter(example.relation for example in examples)
     classes = sorted(relation for relation, count in counts.items() if count >= _FOLDS)
     if len(classes) < 2 or classes == [UNRELATED]:
@@ -53,7 +54,6 @@ def fit_linear(
     if len({*classes} - {UNRELATED}) == 1:  # a lone relation needs something to be told from
         values = chain(values, ((UNRELATED, example.value) for example in examples if example.relation == UNRELATED))
     by_word = _word_probabilities(values, vectors, classes)
-    out.mkdir(parents=True, exist_ok=True)
     Classifiers(
         features=features,
         weights=weights.astype(np.float16),
@@ -62,12 +62,9 @@ def fit_linear(
         word_classes=by_word.argmax(axis=1).astype(np.int16),
         word_probabilities=by_word.max(axis=1).astype(np.float16),
     ).write(out)
-    version = f"linear-{blake2b((out / WEIGHTS).read_bytes(), digest_size=5).hexdigest()}"
-    manifest = Manifest(
-        version, PIPELINE, classes, threshold=_PHI_WITH_UNRELATED if UNRELATED in classes else _PHI, extractor="linear"
-    )
-    manifest.write(out)
-    return manifest
+    version = f"linear-{digest((out / WEIGHTS).read_bytes())[:10]}"
+    threshold = _THRESHOLD_WITH_UNRELATED if UNRELATED in classes else _PAPERS_THRESHOLD
+    Manifest(version, PIPELINE, classes, threshold=threshold, extractor="linear").write(out)
 
 
 def _capped(labels: Sequence[str], classes: list[str]) -> list[int]:

@@ -8,10 +8,13 @@ from kgupdate.errors import InputError
 from kgupdate.training.evaluation import Evaluation
 
 
+def check_name(path: Path) -> None:
+    if path.suffix.lower() not in (".png", ".svg", ".pdf"):
+        raise InputError(f"{path}: the name of a plot must end in .png, .svg or .pdf")
+
+
 def draw(evaluation: Evaluation, path: Path) -> None:
     figure = Figure(figsize=(9, 4), layout="constrained")
-    if path.suffix[1:].lower() not in figure.canvas.get_supported_filetypes():
-        raise InputError(f"{path}: the name of a plot must end in .png, .svg or .pdf")
     curve, calibration = figure.subplots(1, 2)
 
     scores = [score for step in range(100) if (score := evaluation.at(step / 100).score()).predicted]

@@ -17,6 +17,8 @@ from kgupdate.training.labels import LabelledDocument
 from kgupdate.training.network import Network
 from kgupdate.training.pretrained import pretrained_encoder
 
+CHECKPOINTS = "checkpoint-*"
+
 
 def train(
     documents: Sequence[LabelledDocument],
@@ -26,19 +28,18 @@ def train(
     base: str,
     layers: int,
     epochs: int,
+    checkpoints: Path,
     on_step: Callable[[int, int, float], None],
 ) -> None:
-    """Write a model to `out`. The same call goes on where an interrupted one stopped."""
+    """Write a model to `out`. The same call goes on from what an earlier one left in the folder `checkpoints`."""
     torch.manual_seed(0)
     encoder, tokenizer = pretrained_encoder(base, layers)
     vocabulary = Vocabulary(tokenizer)
     network = Network(encoder, len(relations))
 
-    out.mkdir(parents=True, exist_ok=True)
     job = digest(base, layers, epochs, len(relations), *(digest(d.document.content, *d.facts) for d in documents))
-    checkpoint = out / f"checkpoint-{job}.pt"
+    checkpoint = checkpoints / f"checkpoint-{job}.pt"
     passages = [passage for document in documents for passage in split_long(document, vocabulary)]
     fit(network, passages, vocabulary, relations, epochs=epochs, checkpoint=checkpoint, on_step=on_step)
     gate = train_gate(network.encoder.pieces.weight, passages, vocabulary, relations)
     export(network, gate, tokenizer, base, [relation.name for relation in relations], out)
-    checkpoint.unlink()

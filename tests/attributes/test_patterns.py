@@ -7,8 +7,6 @@ from pathlib import Path
 import pytest
 
 from kgupdate.attributes.extractor import AttributeExtractor
-from kgupdate.attributes.labels import Statement, locate, read_seeds
-from kgupdate.attributes.patterns.learning import mine_attributes, train_attributes
 from kgupdate.attributes.patterns.matching import Match, Matcher, filtered, settled
 from kgupdate.attributes.patterns.model import PATTERNS, PatternModel
 from kgupdate.attributes.patterns.parsing import parsed
@@ -16,6 +14,8 @@ from kgupdate.attributes.patterns.scores import Counts, Pair, suitability
 from kgupdate.attributes.triples import Term, Triple
 from kgupdate.errors import InputError, ModelError
 from kgupdate.records import Document
+from kgupdate.training.attributes.labels import Statement, locate, read_seeds
+from kgupdate.training.attributes.patterns import mine_attributes, train_attributes
 from tests.attributes.conftest import require, said
 
 CORPUS = {

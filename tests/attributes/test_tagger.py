@@ -6,13 +6,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from kgupdate.attributes.evaluation import accuracy
-from kgupdate.attributes.labels import read_labelled
 from kgupdate.attributes.links import Link
 from kgupdate.attributes.sentences import sentences
 from kgupdate.attributes.tagger import pooled
 from kgupdate.extract.words import Span
 from kgupdate.records import Document
+from kgupdate.training.attributes.evaluation import accuracy
+from kgupdate.training.attributes.labels import read_labelled
 from tests.attributes.conftest import said
 
 CASES = [

@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 from kgupdate.attributes.extractor import AttributeExtractor
-from kgupdate.attributes.labels import LabelledText, Statement
 from kgupdate.records import Document
 from kgupdate.training.attributes.corpus import texts_apart_from
+from kgupdate.training.attributes.labels import LabelledText, Statement
 from tests.attributes.conftest import require, said
 from tests.helpers import lacking
 
@@ -28,11 +28,11 @@ def labelled():
 
 
 def test_a_tagger_learns_its_labels(labelled, monkeypatch):
-    from kgupdate.training.attributes import job
+    from kgupdate.training.attributes import tagger
 
-    monkeypatch.setitem(job._EFFORT, "en", (1, 1, 30))
-    job.train_tagger("en", labelled, ["The rain in Essex went on for the whole of the week."], Path("model"))
-    job.calibrate("en", Path("model"), labelled)
+    monkeypatch.setitem(tagger._EFFORT, "en", (1, 1, 30))
+    tagger.train_tagger("en", labelled, ["The rain in Essex went on for the whole of the week."], Path("model"))
+    tagger.calibrate("en", Path("model"), labelled)
     extractor = AttributeExtractor("en", model="model")
     assert [said(extractor.extract(text.document)) for text in labelled] == [text.statements for text in labelled]
 

@@ -54,7 +54,6 @@ class PatternModel:
             "patterns": sorted(self.patterns),
             "sides": [[sorted(side.patterns), sorted(side.pairs.items())] for side in (self.objects, self.values)],
         }
-        folder.mkdir(parents=True, exist_ok=True)
         (folder / PATTERNS).write_bytes(gzip.compress(json.dumps(fields, ensure_ascii=False).encode(), mtime=0))
 
     @classmethod

@@ -7,7 +7,6 @@ import numpy as np
 from tokenizers import Tokenizer
 from torch import nn
 
-from kgupdate.attributes.labels import LabelledText, locate
 from kgupdate.attributes.links import Link
 from kgupdate.attributes.patterns.parsing import parsed
 from kgupdate.attributes.tagger import tokenizer_for
@@ -17,6 +16,7 @@ from kgupdate.extract.features import Integers, Vocabulary
 from kgupdate.extract.manifest import TOKENIZER
 from kgupdate.resources import DEFAULT_MODEL
 from kgupdate.training.attributes.encoders import MULTILINGUAL, MULTILINGUAL_LAYERS, main_encoder
+from kgupdate.training.attributes.labels import LabelledText, locate
 from kgupdate.training.attributes.material import Lexicon, Material, Passage, padded
 from kgupdate.training.network import Encoder
 from kgupdate.training.pretrained import pretrained_encoder

@@ -19,8 +19,8 @@ from kgupdate.ontology import relation_at
 from kgupdate.records import Entity, Mention, Source, digest
 from kgupdate.stores.base import Store
 from kgupdate.stores.sparql import Fragment, fill, terms
+from kgupdate.training.model_folder import REVIEWS
 
-EXAMPLES = "reviews.jsonl"
 _MOST_PASSED = 50_000
 
 
@@ -42,12 +42,12 @@ class Example(NamedTuple):
 
 
 def read_examples(folder: Path) -> list[Example]:
-    if not (folder / EXAMPLES).exists():
+    if not (folder / REVIEWS).exists():
         return []
     try:
-        return [Example(**json.loads(line)) for line in (folder / EXAMPLES).read_bytes().splitlines()]
+        return [Example(**json.loads(line)) for line in (folder / REVIEWS).read_bytes().splitlines()]
     except (OSError, ValueError, TypeError) as error:
-        raise ModelError(f"{folder / EXAMPLES} is damaged: {error}") from error
+        raise ModelError(f"{folder / REVIEWS} is damaged: {error}") from error
 
 
 def rulings_in_force(store: Store) -> dict[str, bool]:

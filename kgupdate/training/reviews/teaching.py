@@ -17,7 +17,8 @@ from kgupdate.records import digest
 from kgupdate.resources import DEFAULT_MODEL
 from kgupdate.sources.files import FilePath
 from kgupdate.stores.base import Store
-from kgupdate.training.reviews.examples import EXAMPLES, Example, examples_of, read_examples, rulings_in_force
+from kgupdate.training.model_folder import REVIEWS, files_of, new_model
+from kgupdate.training.reviews.examples import Example, examples_of, read_examples, rulings_in_force
 from kgupdate.training.reviews.fitting import fit, folds, loss
 
 FEWEST_DECISIONS = 30
@@ -108,16 +109,9 @@ def _is_beyond_chance(trials: Sequence[tuple[Example, float, float]]) -> bool:
 
 
 def _write(source: Path, out: Path, manifest: Manifest, lessons: dict[str, Weights], examples: list[Example]) -> None:
-    """The manifest comes last, and until then the folder holds the old model or none."""
-    try:
-        if source != out:
-            shutil.copytree(
-                source, out, ignore=shutil.ignore_patterns(MANIFEST, "*.pt", "*.sqlite"), dirs_exist_ok=True
-            )
-        lines = "".join(json.dumps(example._asdict()) + "\n" for example in examples)
-        for name, text in (LESSONS, json.dumps(lessons)), (EXAMPLES, lines):
-            (out / f"{name}.new").write_text(text, encoding="utf-8")
-            (out / f"{name}.new").replace(out / name)
-        manifest.write(out)
-    except OSError as error:
-        raise InputError(f"can't write the model to {out}: {error}") from error
+    with new_model(out) as folder:
+        for path in files_of(source):
+            shutil.copyfile(path, folder / path.name)
+        (folder / LESSONS).write_text(json.dumps(lessons))
+        (folder / REVIEWS).write_text("".join(json.dumps(example._asdict()) + "\n" for example in examples))
+        manifest.write(folder)

@@ -10,9 +10,9 @@ from xopen import xopen
 
 from kgupdate.entities.text import FILLERS, fold
 from kgupdate.training.distant import KnownSubject
+from kgupdate.training.model_folder import ALIASES
 from kgupdate.training.wikipedia.infoboxes import bare_title
 
-ALIASES = "aliases.jsonl.gz"
 _ARTICLES = "https://en.wikipedia.org/wiki/"
 _ABOUT_SOMETHING_ELSE = re.compile(r"[:/]|['\u2019]s |^(List|History|Death|Murder|Criticism|Early life|Works) of ")
 _PARTICLES = FILLERS | set("de da del der di du van von bin ibn al el la le y".split())

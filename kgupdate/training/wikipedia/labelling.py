@@ -3,18 +3,21 @@
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from kgupdate import __version__
 from kgupdate.cluster import Cluster
+from kgupdate.errors import InputError
+from kgupdate.records import digest
 from kgupdate.sources import files
 from kgupdate.sources.files import FilePath
+from kgupdate.training.job import OnProgress
 from kgupdate.training.wikipedia import tasks
 from kgupdate.training.wikipedia.dumps import Page, read_pages
-from kgupdate.training.wikipedia.ledger import Ledger
+from kgupdate.training.wikipedia.ledger import Ledger, open_ledger
 from kgupdate.training.wikipedia.tasks import Article, Recipe
-
-OnProgress = Callable[[str], None]
 
 _BATCH_CHARACTERS = 1_500_000
 _DUMPS_AT_ONCE = 8
@@ -23,13 +26,36 @@ _CORPUS_CHARACTERS = 300_000_000
 """About 50 million words. More would make the word vectors little better, and much slower to train."""
 
 
-def dump_identity(path: FilePath) -> str:
+@contextmanager
+def labelled_dumps(
+    dumps: Sequence[FilePath],
+    recipe: Recipe,
+    folder: Path,
+    scheduler: str | None,
+    workers: int,
+    on_progress: OnProgress,
+) -> Iterator[Ledger]:
+    """The ledger stays in the folder until the block ends without an error, so the same call goes on from it."""
+    if files.STDIN in dumps:
+        raise InputError("a dump is read twice, so it can't come from standard input")
+    distinct = {_identity(dump): dump for dump in dumps}
+    attributes = sorted((key, r.name, r.kind) for key, found in recipe.mapping.relations.items() for r in found)
+    same_work = digest(__version__, recipe.linear, recipe.with_unrelated, *attributes, *distinct)
+    with open_ledger(folder / f"labelling-{same_work}.sqlite") as ledger:
+        with Cluster(scheduler, workers) as cluster:
+            _Labelling(recipe, ledger, cluster, on_progress).run(list(distinct.values()))
+        yield ledger
+    for unfinished in folder.glob("labelling-*.sqlite"):
+        unfinished.unlink()
+
+
+def _identity(path: FilePath) -> str:
     files.require(path)
     status = Path(path).stat()
     return f"{Path(path).resolve()} {status.st_size} {status.st_mtime_ns}"
 
 
-class Labelling:
+class _Labelling:
     def __init__(self, recipe: Recipe, ledger: Ledger, cluster: Cluster, on_progress: OnProgress) -> None:
         self._recipe, self._ledger, self._cluster, self._on_progress = recipe, ledger, cluster, on_progress
 
@@ -44,8 +70,7 @@ class Labelling:
                 group = {name: named[name] for name in waiting[start : start + _DUMPS_AT_ONCE]}
                 self._pass(_side_by_side(group), submit, note)
                 for name in group:
-                    with self._ledger.step(name, Counter()):
-                        pass
+                    self._ledger.mark_done(name)
 
     def _pass(
         self,

@@ -5,7 +5,7 @@ import sqlite3
 import zlib
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from kgupdate.errors import InputError
@@ -28,24 +28,36 @@ _SUBJECTS_BY_LINK = """
 SELECT link.value, record FROM json_each(?) AS link
 LEFT JOIN redirects ON alias = link.value JOIN subjects ON subjects.title = COALESCE(redirects.title, link.value)
 """
+_START_OVER = "delete it to start over"
+_ADVICE = {
+    sqlite3.SQLITE_BUSY: "is another training writing to this folder?",
+    sqlite3.SQLITE_FULL: "make room, and run the command again to resume",
+    sqlite3.SQLITE_IOERR: "is the disk full? Run the command again to resume",
+}
+
+
+@contextmanager
+def open_ledger(path: Path) -> Iterator["Ledger"]:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        with closing(sqlite3.connect(path, timeout=0)) as database:
+            database.executescript("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT;" + _SCHEMA)
+            yield Ledger(database)
+    except sqlite3.DatabaseError as error:
+        raise InputError(f"{path}: {error}; {_ADVICE.get(error.sqlite_errorcode & 0xFF, _START_OVER)}") from error
 
 
 class Ledger:
     """Each row draws a `lot` from its content, so that a sample is random and yet the same in every run."""
 
-    def __init__(self, path: Path) -> None:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        self._database = sqlite3.connect(path, timeout=0)
-        try:
-            self._database.executescript("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT;" + _SCHEMA)
-        except sqlite3.Error as error:
-            raise InputError(f"{path}: {error}; is another training writing to this folder?") from None
-        self.counts = sum(
-            (Counter(json.loads(c)) for (c,) in self._database.execute("SELECT counts FROM steps")), Counter[str]()
-        )
+    def __init__(self, database: sqlite3.Connection) -> None:
+        self._database, self.counts = database, Counter[str]()
+        for (counts,) in database.execute("SELECT counts FROM steps"):
+            self.counts.update(json.loads(counts))
 
-    def close(self) -> None:
-        self._database.close()
+    def mark_done(self, step: str) -> None:
+        with self._database:
+            self._database.execute("INSERT INTO steps VALUES (?, '{}')", [step])
 
     def is_done(self, step: str) -> bool:
         return self._database.execute("SELECT 1 FROM steps WHERE name = ?", [step]).fetchone() is not None

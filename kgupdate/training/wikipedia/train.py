@@ -1,60 +1,59 @@
-"""From dumps to a model folder."""
+"""Train an extractor from Wikipedia's dumps."""
 
-import json
-from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Iterator
 from itertools import islice
-from pathlib import Path
+from typing import TYPE_CHECKING
 
-from xopen import xopen
-
-from kgupdate import __version__
-from kgupdate.cluster import Cluster
 from kgupdate.dates import in_words
-from kgupdate.errors import InputError
-from kgupdate.extract.linear.syntax import require_pipeline
-from kgupdate.records import digest
-from kgupdate.sources.files import STDIN, FilePath
-from kgupdate.training.labels import labelled_record
-from kgupdate.training.linear import MAX_EXAMPLES
-from kgupdate.training.wikipedia.labelling import Labelling, OnProgress, dump_identity
-from kgupdate.training.wikipedia.ledger import Ledger
-from kgupdate.training.wikipedia.tasks import Recipe
+from kgupdate.errors import InputError, extra
+from kgupdate.sources.files import FilePath
+from kgupdate.training.job import MAX_PASSAGES, Job, OnProgress, Trained, quietly
+from kgupdate.training.labels import Files, as_paths
+from kgupdate.training.model_folder import new_model
+
+if TYPE_CHECKING:
+    from kgupdate.training.wikipedia.ledger import Ledger
 
 
-@contextmanager
-def labelled_dumps(
-    dumps: Sequence[FilePath],
-    recipe: Recipe,
-    folder: Path,
-    scheduler: str | None,
-    workers: int,
-    on_progress: OnProgress,
-) -> Iterator[Ledger]:
-    """The ledger stays in the folder until the block ends without an error, so the same call goes on from it."""
-    if STDIN in dumps:
-        raise InputError("a dump is read twice, so it can't come from standard input")
-    dumps = list({dump_identity(dump): dump for dump in dumps}.values())
-    if recipe.linear and not scheduler:
-        require_pipeline()
-    attributes = sorted((key, r.name, r.kind) for key, found in recipe.mapping.relations.items() for r in found)
-    path = folder / f"labelling-{digest(__version__, *recipe[1:], *attributes, *map(dump_identity, dumps))}.sqlite"
-    with closing(Ledger(path)) as ledger:
-        with Cluster(scheduler, workers) as cluster:
-            Labelling(recipe, ledger, cluster, on_progress).run(dumps)
-        yield ledger
-    for unfinished in folder.glob("labelling-*.sqlite"):
-        unfinished.unlink()
+def train_wikipedia(
+    dumps: Files,
+    out: FilePath,
+    *,
+    mapping: str = "extended",
+    ontology: FilePath | None = None,
+    extractor: str | None = None,
+    dev: Files = (),
+    scheduler: str | None = None,
+    workers: int = 1,
+    on_progress: OnProgress = quietly,
+) -> Trained:
+    """Train an extractor from Wikipedia dumps alone. It is linear, unless there is an `ontology`.
+
+    The same call goes on where an interrupted one stopped.
+    """
+    job = Job(out, ontology=ontology, extractor=extractor, dev=dev, workers=workers, on_progress=on_progress)
+    with extra("wikipedia"):
+        from kgupdate.training.linear import MAX_EXAMPLES
+        from kgupdate.training.wikipedia import aliases, infoboxes, labelling, tasks
+    job.check()
+    if unmapped := [relation.name for relation in job.own_relations if not relation.infobox_attributes]:
+        raise InputError(f"{ontology}: {unmapped[0]} needs a kg:infoboxAttribute to be learnt from Wikipedia")
+    attributes = infoboxes.Mapping.of(mapping.lower() if job.linear else None, job.own_relations)
+    recipe = tasks.Recipe(attributes, job.linear, with_unrelated=mapping.lower() != "paper")
+    with (
+        new_model(job.out) as folder,
+        labelling.labelled_dumps(as_paths(dumps), recipe, job.out, scheduler, workers, on_progress) as ledger,
+    ):
+        aliases.write_aliases(ledger.subjects(), folder)
+        if job.linear:
+            job.fit_linear(ledger.examples(MAX_EXAMPLES), infobox_values(ledger, MAX_EXAMPLES), ledger.corpus(), folder)
+        else:
+            job.add_relations(list(ledger.passages(MAX_PASSAGES)), folder)
+        return job.finish(folder, ledger.counts)
 
 
-def infobox_values(ledger: Ledger) -> Iterator[tuple[str, str]]:
-    """For the phrase classifier: each value with its relation, and dates as people write them."""
-    share = max(1, ledger.counts["facts"] // MAX_EXAMPLES)
+def infobox_values(ledger: "Ledger", count: int) -> Iterator[tuple[str, str]]:
+    """About that many, for the phrase classifier: each value with its relation, and dates as people write them."""
     values = (value for subject, _ in ledger.subjects() for value in subject.values)
-    for value in islice(values, 0, None, share):
+    for value in islice(values, 0, None, max(1, ledger.counts["facts"] // count)):
         yield value.relation, in_words(value.forms[0]) if value.kind == "date" else value.forms[0]
-
-
-def write_passages(ledger: Ledger, path: FilePath) -> None:
-    with xopen(path, "w", encoding="utf-8", threads=0) as file:
-        file.writelines(json.dumps(labelled_record(passage)) + "\n" for passage in ledger.passages())

@@ -18,8 +18,8 @@ from distributed import Client
 from kgupdate import Extractor, train_wikipedia
 from kgupdate.errors import ClusterError, InputError, ModelError
 from kgupdate.training.wikipedia.infoboxes import Mapping
+from kgupdate.training.wikipedia.labelling import labelled_dumps
 from kgupdate.training.wikipedia.tasks import Recipe
-from kgupdate.training.wikipedia.train import labelled_dumps
 from tests.fuseki import free_port
 from tests.helpers import ROOT, json_lines, kgupdate, lacking, write_lines
 
@@ -95,9 +95,9 @@ def test_an_abstract_relation_is_no_answer(dump):
 
 
 def test_redirects_lead_links_to_their_subject_and_give_aliases_to_track(dump):
-    train_wikipedia(dump, "model", passages="passages.jsonl")
-    passages = {passage["id"]: passage for passage in json_lines(Path("passages.jsonl").read_text())}
-    assert [(fact["subject"], fact["forms"]) for fact in passages["Oslo#0"]["facts"]] == [("Anna Marsh", ["painter"])]
+    passages = {passage.document.id: passage for passage in labelled(dump, "ledger")[1]}
+    assert [(fact.subject, fact.forms) for fact in passages["Oslo#0"].facts] == [("Anna Marsh", ("painter",))]
+    train_wikipedia(dump, "model")
     extractor = Extractor(track=["Anna Marsh"], aliases="model/aliases.jsonl.gz")
     assert extractor.tracked[0].names == ("Anna Marsh", "Annie Marsh")
     [mention] = Extractor(track="model/aliases.jsonl.gz").extract("Annie Marsh, a pilot, spoke on Monday.")

@@ -13,6 +13,7 @@ from kgupdate.sources.fields import Fields
 from kgupdate.sources.files import FilePath, parse_records, read_lines, shown
 from kgupdate.sources.listings import file_records
 from kgupdate.sources.tables import Columns
+from kgupdate.training.labels import with_text
 
 _MOST_OCCURRENCES = 12
 _OVERLAP_COST = 1_000
@@ -51,13 +52,8 @@ def read_labelled(paths: Iterable[FilePath], articles: Mapping[str, Document] = 
 
 
 def _labelled_text(record: Mapping[str, Any], articles: Mapping[str, Document]) -> LabelledText:
-    fields = Fields(record)
-    if (article := fields.word("article")) is None:
-        return LabelledText(Document(fields.required("id"), fields.required("text")), _triples(fields))
-    if article not in articles:
-        raise InputError(f"the text of the article {article!r} is needed")
-    start, end = fields.offset("start"), fields.offset("end")
-    return LabelledText(Document(f"{article}.{start}", articles[article].content[start:end]), _triples(fields))
+    fields = Fields(with_text(record, articles))
+    return LabelledText(Document(fields.required("id"), fields.required("text")), _triples(fields))
 
 
 def _triples(fields: Fields) -> list[Statement]:

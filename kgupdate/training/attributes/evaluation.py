@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from kgupdate.attributes.labels import LabelledText, Statement
 from kgupdate.attributes.triples import Triple
+from kgupdate.training.attributes.labels import LabelledText, Statement
 
 _TELLING = re.compile(r"\d+|副|vice|deputy")
 

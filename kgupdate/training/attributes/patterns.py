@@ -5,13 +5,11 @@ import tempfile
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from itertools import islice
 from pathlib import Path
 
 from ahocorasick_rs import AhoCorasick
 
-from kgupdate.attributes.labels import Statement, locate, read_seeds
-from kgupdate.attributes.patterns.model import PatternModel, Side
+from kgupdate.attributes.patterns.model import PATTERNS, PatternModel, Side
 from kgupdate.attributes.patterns.parsing import parsed
 from kgupdate.attributes.patterns.trees import Tree
 from kgupdate.attributes.triples import checked_language
@@ -20,6 +18,9 @@ from kgupdate.extract.parallel import read_all
 from kgupdate.sources.documents import DocumentSources, read_documents
 from kgupdate.sources.files import FilePath
 from kgupdate.sources.origin import ReadOptions
+from kgupdate.training.attributes.labels import Statement, locate, read_seeds
+from kgupdate.training.job import OnProgress, quietly
+from kgupdate.training.model_folder import new_model
 
 _POSSESSIVE = frozenset(("X ↑nmod の A", "X ↑poss 's A", "X ↑poss \u2019s A", "X ↑poss ' A", "X ↑pobj of ↑prep A"))
 _LEAST_OWNERS = 3
@@ -36,29 +37,30 @@ def train_attributes(
     language: str,
     options: ReadOptions | None = None,
     workers: int = 1,
-    on_progress: Callable[[str], None] = lambda message: None,
+    on_progress: OnProgress = quietly,
 ) -> PatternModel:
     """Learn the published method from unlabelled documents and a file of seed triples, and write it to a folder."""
     language, statements = checked_language(language), read_seeds(seeds)
-    Path(out).mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryFile() as spool:
-        count, documents = 0, read_documents(sources, options=options)
-        for count, trees in enumerate(read_all(partial(parsed, language=language), documents, workers), 1):
+    parses = read_all(partial(parsed, language=language), read_documents(sources, options=options), workers)
+    # The parses are read three times, and wait on disk so that the corpus may be of any size.
+    with new_model(Path(out), [PATTERNS]) as folder, tempfile.TemporaryFile(dir=folder) as spool:
+        count = 0
+        for count, trees in enumerate(parses, 1):
             pickle.dump(trees, spool)
             on_progress(f"Parsed {count:,} documents")
 
         def corpus() -> Iterator[Tree]:
             spool.seek(0)
-            return (tree for trees in islice(iter(partial(pickle.load, spool), None), count) for tree in trees)
+            return (tree for _ in range(count) for tree in pickle.load(spool))
 
-        model = learn(corpus, statements, language)
-    if not model.patterns:
-        raise InputError(f"{seeds}: no sentence of the corpus holds the three terms of a seed close together")
-    model.write(Path(out))
+        model = _learn(corpus, statements, language)
+        if not model.patterns:
+            raise InputError(f"{seeds}: no sentence of the corpus holds the three terms of a seed close together")
+        model.write(folder)
     return model
 
 
-def learn(corpus: Callable[[], Iterable[Tree]], seeds: Sequence[Statement], language: str) -> PatternModel:
+def _learn(corpus: Callable[[], Iterable[Tree]], seeds: Sequence[Statement], language: str) -> PatternModel:
     """`corpus` gives the parsed sentences, anew at each call."""
     attributes = mine_attributes(corpus()) | {seed.attribute.casefold() for seed in seeds}
     patterns, of_objects, of_values = induce_patterns(corpus(), seeds)

@@ -6,25 +6,26 @@ from pathlib import Path
 
 import numpy as np
 
-from kgupdate.attributes.evaluation import accuracy, matched
 from kgupdate.attributes.extractor import AttributeExtractor
-from kgupdate.attributes.labels import LabelledText
 from kgupdate.attributes.tagger import TAGGER
-from kgupdate.extract.manifest import Manifest, logit
+from kgupdate.extract.manifest import Manifest
 from kgupdate.records import digest
 from kgupdate.resources import DEFAULT_MODEL
 from kgupdate.training.attributes.encoders import MULTILINGUAL
+from kgupdate.training.attributes.evaluation import accuracy, matched
 from kgupdate.training.attributes.fit import STUDENT, TEACHER, label, train_student, train_teacher
+from kgupdate.training.attributes.labels import LabelledText
 from kgupdate.training.attributes.material import promising
 from kgupdate.training.attributes.network import Network
 from kgupdate.training.attributes.preparing import prepare
-from kgupdate.training.calibration import fit_sigmoid
+from kgupdate.training.calibration import platt_scaling
 from kgupdate.training.export import write_graph
 
 _EFFORT = {"en": (8, 14_000, 9), "ja": (5, 6_000, 8)}
 """The teacher's epochs, the passages that it labels, and the tagger's epochs."""
 _PRECISION = 0.7
 _LEAST_SCORE = 0.1
+_THRESHOLDS = [step / 50 for step in range(10, 46)]
 
 
 def train_tagger(language: str, labelled: Sequence[LabelledText], texts: Iterable[str], folder: Path) -> None:
@@ -51,20 +52,23 @@ def export(network: Network, language: str, folder: Path) -> None:
     Manifest(version, base, relations=[], extractor="attributes").write(folder)
 
 
-def calibrate(language: str, folder: Path, held_out: Sequence[LabelledText]) -> Manifest:
+def calibrate(language: str, folder: Path, held_out: Sequence[LabelledText]) -> None:
     """Scale confidence to the share that is right. The threshold has the best F1 among those that are precise."""
     raw = replace(Manifest.read(folder), slope=1.0, intercept=0.0)
     raw.write(folder)
     extractor = AttributeExtractor(language, model=folder, threshold=_LEAST_SCORE)
     found = [extractor.extract(text.document) for text in held_out]
-    judged = [(t, matched(t, text.statements)) for text, triples in zip(held_out, found, strict=True) for t in triples]
-    slope, intercept = fit_sigmoid([logit(t.confidence) for t, _ in judged], [bool(truth) for _, truth in judged])
-    scaled = replace(raw, slope=round(slope, 3), intercept=round(intercept, 3))
+    slope, intercept = platt_scaling(
+        [
+            (triple.confidence, matched(triple, text.statements) is not None)
+            for text, triples in zip(held_out, found, strict=True)
+            for triple in triples
+        ]
+    )
+    scaled = replace(raw, slope=slope, intercept=intercept)
 
     def merit(threshold: float) -> tuple[float, float]:
         reached = accuracy(held_out, ([t for t in triples if t.confidence >= threshold] for triples in found))
         return min(reached.precision, _PRECISION), reached.f1
 
-    calibrated = replace(scaled, threshold=scaled.confidence(max((step / 50 for step in range(10, 46)), key=merit)))
-    calibrated.write(folder)
-    return calibrated
+    replace(scaled, threshold=scaled.confidence(max(_THRESHOLDS, key=merit))).write(folder)
