@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Protocol
 from kgupdate.attributes.given import Given
 from kgupdate.attributes.mentions import mentions_of
 from kgupdate.attributes.triples import Triple
-from kgupdate.entities.countries import country_of_story
+from kgupdate.entities import countries, japanese_bodies
 from kgupdate.entities.japanese import is_japanese, is_mostly_japanese
 from kgupdate.records import Document, Reading, Source, digest
 
@@ -51,8 +51,9 @@ class AttributeReader:
 
     def read(self, document: Document) -> Reading:
         finder, facts = self._finder(document), self._facts_in(document)
-        others = facts.read(document) if facts else Reading(Source.of(document, country_of_story(document.content)), ())
-        mentions = mentions_of(finder.extract(document), others.source, finder.version, self._given(document))
+        triples = finder.extract(document)
+        others = facts.read(document) if facts else Reading(Source.of(document, _country(document, triples)), ())
+        mentions = mentions_of(triples, others.source, finder.version, self._given(document))
         parts = self._fingerprints(document)
         return Reading(others.source, (*others.mentions, *mentions), self.fingerprint(document), parts)
 
@@ -70,3 +71,10 @@ class AttributeReader:
         given, facts = self._given(document), self._facts_in(document)
         own = digest(self._finder(document).fingerprint(document), given and given.fingerprint)
         return (own, facts.fingerprint(document)) if facts else (own,)
+
+
+def _country(document: Document, triples: list[Triple]) -> str | None:
+    """It tells which "Senate" or 民主党 is meant."""
+    if is_mostly_japanese(document.content):
+        return japanese_bodies.country_of((term.text for triple in triples for term in triple.terms), document.content)
+    return countries.country_of_story(document.content)

@@ -4,12 +4,13 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from functools import cache
+from typing import NamedTuple
 
 from kgupdate.resources import table
 
-_KANJI = "\u3005\u3006\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
-_KANJI_LETTER = re.compile(f"[{_KANJI}]")
-_JAPANESE_LETTER = re.compile(f"[\u3041-\u30fa\uff66-\uff9d{_KANJI}]")
+KANJI = "\u3005\u3006\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
+_KANJI_LETTER = re.compile(f"[{KANJI}]")
+_JAPANESE_LETTER = re.compile(f"[\u3041-\u30fa\uff66-\uff9d{KANJI}]")
 _IN_KATAKANA = re.compile("[\u30a1-\u30faー]+(?:[・=][\u30a1-\u30faーA-Z]+)+")
 _LONGEST_NAME = 7
 _READING = re.compile(r"\([\u3041-\u3096ー・ ]+\)")
@@ -24,6 +25,11 @@ _LONG_SURNAMES = frozenset(
 _AREA = re.compile(r"東京都|北海道|..府|[^・、 ]{2,3}県|[^・、 ]{2,}?[州省郡市区町村](?![州郡市区町村])|[^・、 ]+")
 _KIND_OF_AREA = re.compile("(?<=..)[都府県州省郡市区町村]$")
 _PLACE_ENDING = re.compile("..(?:[都府県州郡市区町村]|共和国|王国|帝国)$")
+
+
+class Country(NamedTuple):
+    english: str
+    japanese: str
 
 
 def is_japanese(text: str) -> bool:
@@ -70,14 +76,14 @@ def possible_names(text: str) -> Iterator[str]:
 
 
 @cache
-def _countries() -> dict[str, tuple[str, str]]:
+def countries() -> dict[str, Country]:
+    """By each of their Japanese names."""
     rows = ((country, names.split("|")) for country, names in table("countries-ja.tsv"))
-    return {name: (country, names[0]) for country, names in rows for name in names}
+    return {name: Country(country, names[0]) for country, names in rows for name in names}
 
 
-def country_names(name: str) -> tuple[str, str] | None:
-    """The English and the usual Japanese name of the country that a Japanese name stands for."""
-    return _countries().get(name)
+def country_names(name: str) -> Country | None:
+    return countries().get(name)
 
 
 def areas(place: str) -> list[str]:
