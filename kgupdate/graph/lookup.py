@@ -89,21 +89,21 @@ def read_head(store: Store) -> Head | None:
 _relations_in = lru_cache(maxsize=1_000)(read_relations)
 
 
-def _stored(store: Store, iris: Iterable[str]) -> Iterator[Any]:
-    """Subject, predicate, object and graph. There are so many of these that a `Row` for each would cost too much."""
-    for text in _queries(store, "records", "subjects", nodes(iris)):
+def _stored(store: Store, query: str, iris: Iterable[str]) -> Iterator[Any]:
+    """Solutions, indexed by position. There are so many of these that a `Row` for each would cost too much."""
+    for text in _queries(store, query, "subjects", nodes(iris)):
         yield from store.query(text)  # type: ignore[misc]
 
 
 def fetch_records(store: Store, iris: Iterable[str]) -> dict[str, Record]:
     records: dict[str, Record] = defaultdict(Record)
-    for row in _stored(store, iris):
+    for row in _stored(store, "record-values", iris):
         records[row[0].value].values.setdefault(row[1], []).append(row[2])
     return dict(sorted(records.items()))
 
 
 def fetch_quads(store: Store, iris: Iterable[str]) -> set[PlainQuad]:
-    return {PlainQuad(row[0], row[1], row[2], row[3]) for row in _stored(store, iris)}
+    return {PlainQuad(row[0], row[1], row[2], row[3]) for row in _stored(store, "records", iris)}
 
 
 def pointing_at(store: Store, predicate: NamedNode, iris: Iterable[str]) -> list[str]:
