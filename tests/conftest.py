@@ -25,6 +25,7 @@ def _own_settings(request, monkeypatch, tmp_path):
         monkeypatch.delenv(name)
     # Importing nanopub turns this off for the whole process, and pySHACL's first run turns it on.
     monkeypatch.setattr(rdflib, "NORMALIZE_LITERALS", request.path.parent.name != "export")
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     monkeypatch.chdir(tmp_path)
     yield
     ontology.target_relations.cache_clear()  # forget the test's own relations
