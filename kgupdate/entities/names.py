@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import OSA
 
-from kgupdate.entities import japanese
+from kgupdate.entities import japanese, japanese_bodies
 from kgupdate.entities.countries import country_named, split_countries
 from kgupdate.entities.text import FILLERS, contains, fold, singular
 from kgupdate.records import THING
@@ -100,6 +100,9 @@ def body_words(name: str) -> tuple[str, ...]:
 @lru_cache(maxsize=50_000)
 def _generic_parts(name: str) -> tuple[tuple[str, ...], frozenset[str]] | None:
     """For a name made of generic words and countries alone: those countries, and those words."""
+    if japanese.is_japanese(name) and (split := japanese_bodies.split_generic(name)):
+        country, body = split
+        return (country,) if country else (), frozenset([body])
     countries, others = split_countries(body_words(name))
     words = frozenset(singular(word) for word in others) - FILLERS
     if not words or not words <= _GENERIC:
@@ -123,7 +126,9 @@ def is_distinctive(name: str, kind: str | None) -> bool:
 def within_country(name: str, country: str | None) -> str:
     """Make a generic name distinctive: "Senate (Canada)"."""
     generic = _generic_parts(name)
-    return f"{name} ({country})" if country and generic and not generic[0] else name
+    if not (country and generic) or generic[0]:
+        return name
+    return japanese_bodies.with_country(name, country) if japanese.is_japanese(name) else f"{name} ({country})"
 
 
 def is_acronym(name: str) -> bool:
