@@ -23,7 +23,7 @@ def open_store(
     `reference` is the URL of an endpoint that is only read. It is given none of the store's credentials.
     """
     consulted = None
-    if reference:
+    if reference:  # first, so that a bad URL leaves no new folder behind
         from kgupdate.stores.reference import Reference
 
         consulted = Reference(reference, contact=contact)

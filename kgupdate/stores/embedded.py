@@ -12,14 +12,11 @@ import pyoxigraph
 
 from kgupdate.errors import InputError, NotFoundError, QueryError, StoreError, StoreInUseError
 from kgupdate.stores.base import QUADS_PER_REQUEST, QueryResult, Store
+from kgupdate.stores.purging import PURGE_PENDING, SNAPSHOTS, clean_copy, swap, undo_unfinished_swap
 
 _QUADS_IN_MEMORY = 150_000
 """RocksDB keeps recent writes in memory until they are flushed."""
-_ROCKSDB_FILE = re.compile(r"CURRENT|IDENTITY|LOCK|LOG(\.old\.\d+)?|(MANIFEST|OPTIONS)-\d+|(bulk-)?\d+\.(sst|log|blob)")
-_SNAPSHOTS = "snapshots"
-_PURGE_PENDING = "purge-pending"
 _UNWRITABLE = re.compile("No space left|Read-only file system")
-_REBUILDABLE = re.compile(rf"{_SNAPSHOTS}|{_PURGE_PENDING}|catalogue\.sqlite.*")
 
 
 class EmbeddedStore(Store):
@@ -32,24 +29,20 @@ class EmbeddedStore(Store):
         self._unwritable: str | None = None
         """Why it could be opened only for reading. That still allows a backup."""
         self._folder = folder.resolve()
-        self._replaced = self._folder.with_name(f"{self._folder.name}.replaced")
-        if not self._folder.exists() and (self._replaced / "CURRENT").exists():  # a purge was cut off
-            self._replaced.rename(self._folder)
-        # RocksDB makes these before anything else, so a store whose creation was interrupted counts too.
-        if not any((folder / name).is_file() for name in ("CURRENT", "LOCK", "LOG")):
-            if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-                raise StoreError(f"{folder} exists and is not a store; give --store a new or empty folder")
-            if not create:
-                raise StoreError(f"there is no store at {folder}; make one with `kgupdate run`, or give --store")
+        undo_unfinished_swap(self._folder)
+        _check_folder(folder, create)
         with self._translated_errors():
-            folder.mkdir(parents=True, exist_ok=True)
-            try:
-                self._store = pyoxigraph.Store(folder)
-                shutil.rmtree(folder / _SNAPSHOTS, ignore_errors=True)  # left by a server that was killed
-            except OSError as error:
-                if not (cause := _UNWRITABLE.search(str(error))):
-                    raise
-                self._store, self._unwritable = pyoxigraph.Store.read_only(str(folder)), cause[0]
+            self._open()
+
+    def _open(self) -> None:
+        self._folder.mkdir(parents=True, exist_ok=True)
+        try:
+            self._store = pyoxigraph.Store(self._folder)
+            shutil.rmtree(self._folder / SNAPSHOTS, ignore_errors=True)  # left by a server that was killed
+        except OSError as error:
+            if not (cause := _UNWRITABLE.search(str(error))):
+                raise
+            self._store, self._unwritable = pyoxigraph.Store.read_only(str(self._folder)), cause[0]
 
     def query(self, text: str) -> QueryResult:
         with self._translated_errors():
@@ -77,7 +70,7 @@ class EmbeddedStore(Store):
     def snapshot(self) -> Path:
         """A copy as of now, made of hard links, for another process to read. A purge removes it."""
         with self._translated_errors():
-            target = self._folder / _SNAPSHOTS / secrets.token_hex(8)
+            target = self._folder / SNAPSHOTS / secrets.token_hex(8)
             target.parent.mkdir(exist_ok=True)
             self._store.backup(target)
         return target
@@ -92,7 +85,7 @@ class EmbeddedStore(Store):
     @contextmanager
     def purging(self) -> Iterator[None]:
         """A file marks a purge as due, so that one that fails or is cut off is made good by the next erasure."""
-        marker = self._folder / _PURGE_PENDING
+        marker = self._folder / PURGE_PENDING
         was_due = marker.exists()
         with self._to_write():
             marker.touch()
@@ -112,25 +105,11 @@ class EmbeddedStore(Store):
             ) from error
 
     def _purge(self) -> None:
-        """Oxigraph never forgets a string, so the store is copied, and the copy takes its place."""
         with self._translated_errors():
-            copy = self._folder.with_name(f"{self._folder.name}.being-purged")
-            shutil.rmtree(copy, ignore_errors=True)  # left by a purge that was killed
-            try:
-                copy.mkdir(mode=0o700)
-                pyoxigraph.Store(copy).bulk_extend(self._store)
-                shutil.copytree(self._folder, copy, symlinks=True, ignore=_our_files, dirs_exist_ok=True)
-                # An open database writes to its path, whatever is there by then. Opening it again proves it closed.
-                self.close()
-                pyoxigraph.Store(self._folder)
-                if (self._replaced / "CURRENT").exists():
-                    shutil.rmtree(self._replaced)
-                self._folder.rename(self._replaced)
-                copy.rename(self._folder)
-            finally:
-                shutil.rmtree(copy, ignore_errors=True)
-            self._store = pyoxigraph.Store(self._folder)
-            shutil.rmtree(self._replaced)
+            copy = clean_copy(self._store, self._folder)
+            self.close()
+            swap(self._folder, copy)
+            self._open()
             self.writes += 1
 
     def _count_written(self, quads: int) -> None:
@@ -162,9 +141,11 @@ class EmbeddedStore(Store):
             raise StoreError(f"the store {self.location} failed: {error}") from error
 
 
-def _our_files(folder: str, names: list[str]) -> list[str]:
-    return (
-        [name for name in names if _ROCKSDB_FILE.fullmatch(name) or _REBUILDABLE.fullmatch(name)]
-        if "CURRENT" in names
-        else []
-    )
+def _check_folder(folder: Path, create: bool) -> None:
+    # RocksDB makes these before anything else, so a store whose creation was interrupted counts too.
+    if any((folder / name).is_file() for name in ("CURRENT", "LOCK", "LOG")):
+        return
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise StoreError(f"{folder} exists and is not a store; give --store a new or empty folder")
+    if not create:
+        raise StoreError(f"there is no store at {folder}; make one with `kgupdate run`, or give --store")

@@ -16,7 +16,8 @@ from pyoxigraph import QueryResultsFormat, parse_query_results
 from kgupdate import __version__
 from kgupdate.errors import StoreError
 from kgupdate.stores.base import Row, rows_of
-from kgupdate.stores.remote import BusyError, RemoteStore
+from kgupdate.stores.failures import BusyError
+from kgupdate.stores.remote import RemoteStore
 from kgupdate.stores.sparql import Term, fill, term_text
 
 _FRESH_SECONDS = 3_600

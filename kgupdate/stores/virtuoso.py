@@ -8,6 +8,8 @@ from typing import IO, Any
 from pyoxigraph import BlankNode, NamedNode, Quad
 
 TERMS_PER_QUERY = 1_000
+ROW_LIMIT, PARTIAL_ANSWER = "X-SPARQL-MaxRows", "X-SQL-State"
+"""The headers by which it says that it cut an answer short, for its length or for its time."""
 STALE = "Virtuoso STALE Error"
 """How it reports that the guard of `commit-virtuoso.rq` did not hold."""
 BEFORE_UPDATE = "DEFINE sql:log-enable 1 DEFINE input:target-fallback-graph-uri <urn:kgupdate:loaded>\n"

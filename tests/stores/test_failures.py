@@ -6,6 +6,7 @@ import urllib.request
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from types import SimpleNamespace
 from urllib.error import HTTPError
 
 import pytest
@@ -106,6 +107,22 @@ def test_a_server_that_dies_midway_keeps_the_finished_batches(jar, tmp_path, mon
         add(resumed, *lines)
         add(clean, *lines)
         assert snapshot(resumed) == snapshot(clean)
+
+
+def test_a_server_that_has_answered_is_awaited_for_a_minute_and_one_that_has_not_for_seconds(fuseki, monkeypatch):
+    clock = SimpleNamespace(now=0.0, monotonic=lambda: clock.now)
+    clock.sleep = lambda seconds: setattr(clock, "now", clock.now + seconds)
+    monkeypatch.setattr("kgupdate.stores.transport.time", clock)
+    with faulty(fuseki, lambda *_: 1 <= clock.now < 55 and (503, {}, b"")) as url:
+        graph = KnowledgeGraph(url)
+        assert graph.query("ASK {}")
+        clock.now = 1
+        assert graph.query("ASK {}")
+    for stopped, seconds in ((graph, 64), (KnowledgeGraph(url), 4)):
+        start = clock.now
+        with pytest.raises(StoreError, match="can't reach"):
+            stopped.query("ASK {}")
+        assert round(clock.now - start) == seconds
 
 
 @pytest.mark.parametrize("committed", [False, True])
