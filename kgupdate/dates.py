@@ -2,7 +2,7 @@
 
 import re
 from calendar import monthrange
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from datetime import UTC, date, datetime, timedelta
 from functools import lru_cache
 from typing import Literal
@@ -11,7 +11,7 @@ from kgupdate.errors import AmbiguousDateError, InputError
 
 DateOrder = Literal["dmy", "mdy"]
 
-_MONTHS = "january february march april may june july august september october november december".split()
+MONTHS = "january february march april may june july august september october november december".split()
 _WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split()
 _NUMBERS = (
     "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen "
@@ -25,7 +25,7 @@ _HOLIDAYS = {
     "new year's day": "january 1",
 }
 
-_MONTH = rf"(?P<month>{'|'.join(_MONTHS)}|{'|'.join(month[:3] for month in _MONTHS)}|sept)\b\.?"
+_MONTH = rf"(?P<month>{'|'.join(MONTHS)}|{'|'.join(month[:3] for month in MONTHS)}|sept)\b\.?"
 _DAY = r"(?P<day>\d{1,2})(?:st|nd|rd|th)?\b"
 _YEAR = r"(?P<year>[12]\d{3})\b"
 _WEEKDAY = re.compile(rf"\b({'|'.join(_WEEKDAYS)})\b")
@@ -86,16 +86,22 @@ def parse_date(written: str, order: DateOrder | None = None) -> str:
     return iso
 
 
-def order_shown(written: str) -> DateOrder | None:
+def order_among(dates: Iterable[str]) -> DateOrder | None:
+    """The order of day and month in a file's dates, if some show it and none contradicts them."""
+    shown = set(map(_order_shown, dates)) - {None}
+    return shown.pop() if len(shown) == 1 else None
+
+
+def _order_shown(written: str) -> DateOrder | None:
     """Whether a date in digits can only have the day first, or only the month."""
     if digits := _DIGITS_FIELD.match(written.strip().lower()):
-        return "dmy" if int(digits[1]) > len(_MONTHS) else "mdy" if int(digits[3]) > len(_MONTHS) else None
+        return "dmy" if int(digits[1]) > len(MONTHS) else "mdy" if int(digits[3]) > len(MONTHS) else None
     return None
 
 
 def _from_digits(digits: re.Match[str], written: str, order: DateOrder | None) -> str | None:
     first, second = int(digits[1]), int(digits[3])
-    order = order_shown(written) or order or ("dmy" if first == second or "." in digits[2] else None)
+    order = _order_shown(written) or order or ("dmy" if first == second or "." in digits[2] else None)
     if order is None:
         raise AmbiguousDateError(f"the date {written!r} could have the day or the month first; write it as YYYY-MM-DD")
     year = int(digits[4]) if len(digits[4]) > 2 else datetime.strptime(digits[4], "%y").year
@@ -168,14 +174,14 @@ def _calendar_parts(text: str) -> tuple[int | None, int | None, int | None]:
 
 
 def _month_number(written: str) -> int:
-    return int(written) if written.isdigit() else [month[:3] for month in _MONTHS].index(written[:3]) + 1
+    return int(written) if written.isdigit() else [month[:3] for month in MONTHS].index(written[:3]) + 1
 
 
 def _day_and_month(digits: re.Match[str]) -> tuple[int, int] | None:
     first, second = int(digits[1]), int(digits[3])
-    if first > len(_MONTHS) or first == second or digits[2] == ".":
+    if first > len(MONTHS) or first == second or digits[2] == ".":
         return first, second
-    return (second, first) if second > len(_MONTHS) else None
+    return (second, first) if second > len(MONTHS) else None
 
 
 def _iso(year: int, month: int | None, day: int | None) -> str | None:
@@ -252,4 +258,4 @@ def last_day(iso: str) -> str:
 def in_words(iso: str) -> str:
     """As "14 March 2026", as far as it is known."""
     year, month, day = (*map(int, iso.split("-")), 0, 0)[:3]
-    return " ".join(filter(None, [str(day or ""), _MONTHS[month - 1].title() if month else "", str(year)]))
+    return " ".join(filter(None, [str(day or ""), MONTHS[month - 1].title() if month else "", str(year)]))

@@ -28,8 +28,9 @@ def _own_settings(request, monkeypatch, tmp_path):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     monkeypatch.chdir(tmp_path)
     yield
-    ontology.target_relations.cache_clear()  # forget the test's own relations
-    ontology._by_iri.cache_clear()
+    for relations in (ontology.OF_MODELS, ontology.OUTSIDE_A_GRAPH):  # forget the test's own
+        relations.by_name.clear()
+        relations.by_iri.clear()
 
 
 @pytest.fixture(scope="session")

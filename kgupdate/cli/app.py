@@ -1,5 +1,7 @@
 """The `kgupdate` command. Commands import what they need when they run, so that `--help` is quick."""
 
+import atexit
+import gc
 import io
 import logging
 import os
@@ -15,6 +17,8 @@ from kgupdate.cli.terminal import MessageHandler, say
 from kgupdate.errors import KgupdateError
 
 _INTERRUPTED = 130
+_OBJECTS_BETWEEN_SWEEPS = 100_000
+"""At Python's default, the garbage collector takes a fifth of a short command's time, and finds nothing."""
 
 app = typer.Typer(
     help="Keep an RDF knowledge graph up to date from a stream of documents.",
@@ -70,10 +74,11 @@ def _configure(
 
 
 def main() -> None:
+    gc.set_threshold(_OBJECTS_BETWEEN_SWEEPS)
+    atexit.register(gc.freeze)  # spares the sweep at the exit
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    logger = logging.getLogger("kgupdate")
-    logger.addHandler(MessageHandler())
+    logging.getLogger("kgupdate").addHandler(MessageHandler())
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that what is half written is cleared away
     try:
         app(prog_name="kgupdate")

@@ -11,7 +11,8 @@ from kgupdate.cli.terminal import show
 from kgupdate.errors import InputError
 
 if TYPE_CHECKING:
-    from kgupdate.knowledge_graph import KnowledgeGraph, Summary
+    from kgupdate.graph.summary import Summary
+    from kgupdate.knowledge_graph import KnowledgeGraph
 
 Entity = Annotated[str, typer.Argument(help="A name, id or IRI.")]
 Documents = Annotated[list[str] | None, typer.Option("--document", metavar="ID", help="A document's id. Repeatable.")]

@@ -32,7 +32,8 @@ from kgupdate.cli.terminal import plural, progress, say, show, write_json
 
 if TYPE_CHECKING:
     from kgupdate.graph.batch import Outcome
-    from kgupdate.knowledge_graph import KnowledgeGraph, Summary
+    from kgupdate.graph.summary import Summary
+    from kgupdate.knowledge_graph import KnowledgeGraph
     from kgupdate.sources.origin import ReadOptions
 
 

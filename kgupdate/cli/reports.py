@@ -8,8 +8,10 @@ from kgupdate.cli.terminal import Cell, plural, show, show_table
 
 if TYPE_CHECKING:
     from kgupdate.graph.history import Change
+    from kgupdate.graph.model import Period
+    from kgupdate.graph.summary import Summary
     from kgupdate.graph.views import Citation, DecisionView, Explanation, FactView
-    from kgupdate.knowledge_graph import KnowledgeGraph, Summary
+    from kgupdate.knowledge_graph import KnowledgeGraph
 
 CHANGES_SHOWN = 60
 _KIND_STYLES = {"added": "green", "proposed": "yellow", "conflict": "red", "withdrawn": "red", "rejected": "red"}
@@ -107,16 +109,22 @@ def show_explanation(explanation: "Explanation") -> None:
     show((statement(fact), "bold"))
     show((fact.iri or "", "dim"))
     show(f"{_standing(fact)}, confidence {fact.confidence:.2f}", f": {fact.reason}" if fact.reason else "")
-    for start, end, ended in explanation.periods:
-        parts = [f"first reported {start}"] if start else []
-        parts += [f"ended by {end}" if end else "ended"] if ended else []
-        if parts:
-            show(", ".join(parts))
+    for dates in filter(None, map(_dates, explanation.periods)):
+        show(dates)
     for decision in explanation.decisions:
         show(describe_decision(decision))
     for citation in explanation.evidence:
         show()
         show_citation(citation)
+
+
+def _dates(period: "Period") -> str:
+    parts = [f"first reported {period.start}"] if period.start else []
+    if period.end:
+        parts.append(f"ended at some time before {period.end}" if period.ended_earlier else f"ended by {period.end}")
+    elif period.ended:
+        parts.append("ended")
+    return ", ".join(parts)
 
 
 def show_citation(citation: "Citation") -> None:

@@ -1,6 +1,7 @@
 """The command that serves the web app and the linked data."""
 
 import secrets
+import threading
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -17,7 +18,7 @@ from kgupdate.cli.settings import (
     with_read_options,
 )
 from kgupdate.cli.terminal import say
-from kgupdate.cli.watch import Watch, log_as_json, with_watching
+from kgupdate.cli.watch import Interval, Webhook, log_as_json, watched
 
 if TYPE_CHECKING:
     from kgupdate.knowledge_graph import KnowledgeGraph
@@ -26,11 +27,9 @@ if TYPE_CHECKING:
 
 @with_graph(creates=True, mints=True)
 @with_read_options
-@with_watching
 def serve(
     graph: "KnowledgeGraph",
     options: "ReadOptions",
-    start_watching: Watch,
     sources: Annotated[
         list[str] | None, typer.Argument(metavar="[SOURCE]...", help="Feeds or folders to watch.")
     ] = None,
@@ -42,6 +41,8 @@ def serve(
     reviewer: Reviewer = None,
     query_seconds: Annotated[float, typer.Option(min=0.01, help="How long a query at /sparql may run.")] = 10,
     query_megabytes: Annotated[float, typer.Option(min=0.001, help="How large its answer may be.")] = 20,
+    interval: Interval = None,
+    webhook: Webhook = None,
     track: Track = None,
     aliases: Aliases = None,
     model: Model = None,
@@ -58,16 +59,17 @@ def serve(
     if not (password or is_loopback(host)):
         password = secrets.token_urlsafe(18)
         say(f"KGUPDATE_SERVE_PASSWORD is not set. Until this server stops, the maintainers' password is {password}")
-    if watch or sources:
+
+    def keep_up_to_date(stop: threading.Event) -> None:
         log_as_json()
+        graph.watch(watched(sources), extractor=reader, options=options, interval=interval, webhook=webhook, stop=stop)
+
     server.serve(
         graph,
         host=host,
         port=port,
         on_listening=lambda url: say(f"Serving {graph.store.location} at {url} until Ctrl-C"),
-        alongside=lambda stop: (
-            start_watching(graph, sources, options=options, stop=stop) if watch or sources else stop.wait()
-        ),
+        alongside=keep_up_to_date if watch or sources else threading.Event.wait,
         password=password,
         reviewer=reviewer,
         extractor=reader,

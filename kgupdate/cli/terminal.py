@@ -1,5 +1,6 @@
-"""Results go to stdout; progress and messages go to stderr."""
+"""Results go to stdout; progress and messages go to stderr. Rich is slow to import, so only a terminal gets it."""
 
+import codecs
 import json
 import logging
 import re
@@ -8,14 +9,16 @@ import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cache
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol, TextIO
 
 if TYPE_CHECKING:
     from rich.console import Console
 
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]+")
+_UNSAFE_IN_JSON = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+"""These would steer a terminal, end a line for some readers, or not encode."""
 _SECONDS_BETWEEN_LOG_LINES = 30
-_MAX_FANCY_ROWS = 500
+_MAX_FITTED_ROWS = 500
 
 Cell = str | tuple[str, str]
 """Text, or text and its style."""
@@ -38,47 +41,65 @@ def plural(count: int, noun: str) -> str:
 
 
 def say(message: str, style: str = "") -> None:
-    _console(stderr=True).print(printable(message), style=style, soft_wrap=True)
+    """One line of messages."""
+    _print(sys.stderr, [(message, style)])
 
 
 def show(*cells: Cell) -> None:
     """One line of results."""
-    from rich.text import Text
+    _print(sys.stdout, cells)
 
-    parts = [(printable(text), style) for text, style in map(_styled, cells)]
-    if sys.stdout.isatty():
-        _console(stderr=False).print(Text.assemble(*parts), soft_wrap=True)
+
+def _print(stream: TextIO, cells: Iterable[Cell]) -> None:
+    parts = list(map(_styled, cells))
+    if stream.isatty():
+        from rich.text import Text
+
+        _console(stderr=stream is sys.stderr).print(Text.assemble(*parts), soft_wrap=True)
     else:
-        sys.stdout.write("".join(text for text, _ in parts).rstrip() + "\n")
+        stream.write("".join(text for text, _ in parts).rstrip() + "\n")
 
 
 def _styled(cell: Cell) -> tuple[str, str]:
-    return (cell, "") if isinstance(cell, str) else cell
+    text, style = (cell, "") if isinstance(cell, str) else cell
+    return printable(text), style
 
 
 def show_table(header: Sequence[str], rows: Sequence[Sequence[Cell]]) -> None:
     """Fitted to a terminal. In a pipe, each row stays on one line."""
+    cells = [list(map(_styled, row)) for row in rows]
+    if sys.stdout.isatty() and len(rows) <= _MAX_FITTED_ROWS:
+        _show_fitted(header, cells)
+    else:
+        _show_padded([list(header), *([text for text, _ in row] for row in cells)])
+
+
+def _show_fitted(header: Sequence[str], rows: list[list[tuple[str, str]]]) -> None:
     from rich import box
-    from rich.cells import cell_len
     from rich.table import Column, Table
     from rich.text import Text
 
-    cells = [[(printable(text), style) for text, style in map(_styled, row)] for row in rows]
-    if sys.stdout.isatty() and len(rows) <= _MAX_FANCY_ROWS:
-        table = Table(*(Column(name, overflow="fold") for name in header), box=box.SIMPLE_HEAD, show_edge=False)
-        for row in cells:
-            table.add_row(*(Text(*cell) for cell in row))
-        _console(stderr=False).print(table)
-        return
-    texts = [list(header), *([text for text, _ in row] for row in cells)]
-    widths = [max(map(cell_len, column)) for column in zip(*texts, strict=True)]
-    for line in texts:
-        padded = (text + " " * (width - cell_len(text)) for text, width in zip(line, widths, strict=True))
+    table = Table(*(Column(name, overflow="fold") for name in header), box=box.SIMPLE_HEAD, show_edge=False)
+    for row in rows:
+        table.add_row(*(Text(*cell) for cell in row))
+    _console(stderr=False).print(table)
+
+
+def _show_padded(rows: list[list[str]]) -> None:
+    from rich.cells import cell_len
+
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        padded = (text + " " * (width - cell_len(text)) for text, width in zip(row, widths, strict=True))
         sys.stdout.write("  ".join(padded).rstrip() + "\n")
 
 
 def write_json(records: Iterable[Mapping[str, Any]]) -> None:
-    sys.stdout.writelines(json.dumps(record) + "\n" for record in records)
+    """Where the output is UTF-8, text in any script stays readable."""
+    as_ascii = codecs.lookup(sys.stdout.encoding or "utf-8").name != "utf-8"
+    for record in records:
+        line = json.dumps(record, ensure_ascii=as_ascii)
+        sys.stdout.write(_UNSAFE_IN_JSON.sub(lambda found: f"\\u{ord(found[0]):04x}", line) + "\n")
     sys.stdout.flush()
 
 

@@ -5,48 +5,28 @@ import logging
 import signal
 import sys
 import threading
-from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext
 from datetime import UTC, datetime
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from kgupdate.cli import settings
-from kgupdate.cli.settings import Aliases, Model, Threshold, Track, option, with_graph, with_options, with_read_options
+from kgupdate.cli.settings import Aliases, Model, Threshold, Track, option, with_graph, with_read_options
 
 if TYPE_CHECKING:
     from kgupdate.knowledge_graph import KnowledgeGraph
     from kgupdate.sources.origin import ReadOptions
+    from kgupdate.watch.subscriptions import Watched
 
-Watch = Callable[..., int]
-"""Takes the graph, the sources if not those of kgupdate.toml, and the keywords `options`, `stop` and `once`."""
-
-_INTERVAL = "Seconds between looks. Default: 300 for a URL, 5 for a folder."
-_OPTIONS: dict[str, tuple[Any, Any]] = {
-    "interval": (Annotated[float | None, option("interval", _INTERVAL, min=0.001)], None),
-    "webhook": (Annotated[str | None, option("webhook", "POST the new facts here.", metavar="URL")], None),
-    "track": (Track, None),
-    "aliases": (Aliases, None),
-    "model": (Model, None),
-    "threshold": (Threshold, None),
-}
+Interval = Annotated[
+    float | None, option("interval", "Seconds between looks. Default: 300 for a URL, 5 for a folder.", min=0.001)
+]
+Webhook = Annotated[str | None, option("webhook", "POST the new facts here.", metavar="URL")]
 
 
-def _watching(
-    interval: float | None, webhook: str | None, track: str | None, **chosen: Any
-) -> AbstractContextManager[Watch]:
-    def start(graph: "KnowledgeGraph", sources: list[str] | None = None, **more: Any) -> int:
-        from kgupdate.extract.extractor import Extractor
-
-        extractor = Extractor(track=graph.tracked(track), **chosen)
-        watched = sources or settings.from_file().get("sources", [])
-        return graph.watch(watched, extractor=extractor, interval=interval, webhook=webhook, **more)
-
-    return nullcontext(start)
-
-
-with_watching = with_options("start_watching", _OPTIONS, _watching)
+def watched(sources: list[str] | None) -> "Watched":
+    """Those of the command line, or else those of kgupdate.toml."""
+    return sources or settings.from_file().get("sources", [])
 
 
 class JsonLines(logging.Formatter):
@@ -65,11 +45,9 @@ def log_as_json() -> None:
 
 @with_graph(creates=True, mints=True)
 @with_read_options
-@with_watching
 def watch(
     graph: "KnowledgeGraph",
     options: "ReadOptions",
-    start_watching: Watch,
     sources: Annotated[
         list[str] | None,
         typer.Argument(
@@ -77,8 +55,27 @@ def watch(
         ),
     ] = None,
     once: Annotated[bool, typer.Option("--once", help="Look at each source once, and end.")] = False,
+    interval: Interval = None,
+    webhook: Webhook = None,
+    track: Track = None,
+    aliases: Aliases = None,
+    model: Model = None,
+    threshold: Threshold = None,
 ) -> None:
     """Poll feeds and folders until stopped, and put the new facts into the store."""
+    from kgupdate.extract.extractor import Extractor
+
+    stop = _stop_on_signals()
+    log_as_json()
+    extractor = Extractor(model=model, track=graph.tracked(track), aliases=aliases, threshold=threshold)
+    failures = graph.watch(
+        watched(sources), extractor=extractor, options=options, interval=interval, webhook=webhook, stop=stop, once=once
+    )
+    if failures and once:
+        raise typer.Exit(1)
+
+
+def _stop_on_signals() -> threading.Event:
     stop = threading.Event()
 
     def on_signal(number: int, _: object) -> None:
@@ -87,6 +84,4 @@ def watch(
 
     signal.signal(signal.SIGINT, on_signal)
     signal.signal(signal.SIGTERM, on_signal)
-    log_as_json()
-    if start_watching(graph, sources, options=options, stop=stop, once=once) and once:
-        raise typer.Exit(1)
+    return stop

@@ -10,24 +10,22 @@ from kgupdate.dates import resolve
 from kgupdate.entities.countries import country_of_story
 from kgupdate.entities.finder import NameFinder, NameSpan
 from kgupdate.errors import InputError, ModelError, extra
-from kgupdate.extract.decode import Candidate
-from kgupdate.extract.features import load_vocabulary
-from kgupdate.extract.language import is_in_english
 from kgupdate.extract.lessons import read_lessons, taught
 from kgupdate.extract.manifest import EXTRACTORS, ONTOLOGY, TOKENIZER, Manifest
-from kgupdate.extract.neural import NeuralReader
 from kgupdate.extract.words import Span, Words
 from kgupdate.novelty.qualifiers import find_qualifiers
 from kgupdate.records import Document, Mention, Reading, Source, digest, fingerprint_of
 from kgupdate.resources import DEFAULT_MODEL
 from kgupdate.sources.files import FilePath
 from kgupdate.sources.relations import define_from
-from kgupdate.sources.tracked import Tracked, read_tracked, with_aliases
+from kgupdate.sources.tracked import Tracked, read_tracked, with_aliases, with_short_names
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc
 
+    from kgupdate.extract.decode import Candidate
     from kgupdate.extract.linear.reader import LinearReader
+    from kgupdate.extract.neural import NeuralReader
 
 _QUOTE_MARGIN = 400
 
@@ -64,7 +62,7 @@ class Extractor:
         if aliases and track is None:
             raise InputError("--aliases adds names to the entities of --track, so give that too")
         self.threshold = self.manifest.threshold if threshold is None else threshold
-        self.tracked = None if track is None else with_aliases(read_tracked(track), aliases)
+        self.tracked = None if track is None else with_short_names(with_aliases(read_tracked(track), aliases))
         self._define_relations()
 
     def __getstate__(self) -> dict[str, Any]:
@@ -86,6 +84,8 @@ class Extractor:
             raise ModelError(f"{self.folder} holds another model than the one that the job began with")
         self._define_relations()
         if self.manifest.extractor == "neural":
+            from kgupdate.extract.neural import NeuralReader  # a run with nothing new needs no ONNX Runtime
+
             return NeuralReader(self.folder)
         with extra("linear"):
             from kgupdate.extract.linear.reader import LinearReader
@@ -109,6 +109,9 @@ class Extractor:
         return self._given_names(document) != []
 
     def knows_language(self, document: Document) -> bool:
+        from kgupdate.extract.features import load_vocabulary  # nor the tokenizer
+        from kgupdate.extract.language import is_in_english
+
         return is_in_english(document.content, load_vocabulary(DEFAULT_MODEL / TOKENIZER))
 
     def extract(self, document: Document | str) -> list[Mention]:
@@ -147,7 +150,7 @@ class Extractor:
                 if mention.confidence >= self.threshold:
                     yield mention
 
-    def _mention(self, candidate: Candidate, confidence: float, words: Words, source: Source) -> Mention:
+    def _mention(self, candidate: "Candidate", confidence: float, words: Words, source: Source) -> Mention:
         start, end = words.offsets(candidate.span)
         quote_start, quote_end = _quote(candidate, words)
         value, relation = words.text[start:end], candidate.relation
@@ -170,7 +173,7 @@ class Extractor:
         )
 
 
-def _quote(candidate: Candidate, words: Words) -> tuple[int, int]:
+def _quote(candidate: "Candidate", words: Words) -> tuple[int, int]:
     """The value's sentence. For "her husband Henrik", the value is her name in an earlier one, so both are quoted."""
 
     def sentences_of(span: Span) -> tuple[int, int]:

@@ -12,6 +12,7 @@ from kgupdate.graph.derive import Fact
 from kgupdate.graph.lookup import Record
 from kgupdate.graph.minting import Minter
 from kgupdate.graph.model import Certainty, Evidence, Head, KnownDocument, KnownEntity, Link, Verdict, number_of
+from kgupdate.graph.neighbours import Neighbours
 from kgupdate.graph.tally import Tally
 from kgupdate.graph.users.held import Held
 from kgupdate.graph.users.stance import Stance, resumes, stance
@@ -46,6 +47,7 @@ class Memory:
         self.withdrawn: set[str] = set()
         """Links and mentions that the store holds until the batch is written."""
         self._slots: dict[str, dict[Relation, dict[str, Fact]]] = defaultdict(lambda: defaultdict(dict))
+        self._by_value: dict[Slot, Neighbours] = defaultdict(Neighbours)
         self._held: dict[str, dict[Relation, dict[Held, None]]] = defaultdict(lambda: defaultdict(dict))
         self._recalled: set[str] = set()
         self._left_out: set[Slot] = set()
@@ -187,15 +189,17 @@ class Memory:
     def index(self, fact: Fact) -> None:
         self.facts[fact.iri] = fact
         if fact.state:
-            for end in fact.state.claim.entities:
-                self._slots[end][fact.state.claim.relation][fact.iri] = fact
+            claim = fact.state.claim
+            for end in claim.entities:
+                self._slots[end][claim.relation][fact.iri] = fact
+                if claim.relation.kind == "open":
+                    self._by_value[end, claim.relation].file(fact, claim.value, claim.qualifier)
 
     def facts_of(self, entity: str, relation: Relation | None = None) -> list[Fact]:
         relations = self._relations_of(entity) if relation is None else [relation]
         self.recall_facts_about([entity])
-        for left_out in (of for of in relations if (entity, of) in self._left_out):
-            self._left_out.remove((entity, left_out))
-            self.recall_facts(lookup.facts_about(self.store, [entity], left_out))
+        for of in relations:
+            self._recall_left_out(entity, of)
         facts = (fact for of in relations for fact in self._slots[entity][of].values())
         return [fact for fact in facts if fact.state and entity in fact.state.claim.entities]
 
@@ -204,6 +208,10 @@ class Memory:
         ends, relation = claim.entities, claim.relation
         self.recall_facts_about(ends)
         quiet = [end for end in ends if not self._is_crowded(end, relation)]
+        if ends and not quiet and relation.kind == "open":
+            self._recall_left_out(ends[0], relation)
+            facts = self._by_value[ends[0], relation].around(claim.value, claim.qualifier)
+            return [fact for fact in facts if fact.state and fact.state.claim.entities == ends]
         if not quiet and relation.kind == "entity":
             facts = self.facts_of(ends[0], relation) if len(ends) == 2 else []
             return [fact for fact in facts if fact.state and ends[1] in fact.state.claim.entities]
@@ -254,6 +262,11 @@ class Memory:
     def _relations_of(self, entity: str) -> list[Relation]:
         self.recall_facts_about([entity])
         return list(self._slots[entity])
+
+    def _recall_left_out(self, entity: str, relation: Relation) -> None:
+        if (entity, relation) in self._left_out:
+            self._left_out.remove((entity, relation))
+            self.recall_facts(lookup.facts_about(self.store, [entity], relation))
 
     def _is_crowded(self, entity: str, relation: Relation) -> bool:
         return (entity, relation) in self._left_out or len(self._slots[entity][relation]) > CROWD

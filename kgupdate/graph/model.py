@@ -203,6 +203,8 @@ class Period(NamedTuple):
     start: str | None
     end: str | None = None
     ended: bool = False
+    ended_earlier: bool = False
+    """The report at its `end` only said "former", or the like. It may have been over for years by then."""
 
     def includes(self, day: str) -> bool:
         """Of one that is over, both ends must be known: "a former senator" doesn't say when."""

@@ -42,6 +42,8 @@ class Pending:
     thinned_documents: set[str] = field(default_factory=set)
     """Those that lose mentions."""
     replaced_documents: int = 0
+    retracted: list[str] = field(default_factory=list)
+    """Hashes of the ids of the documents that the user has taken back."""
 
     def __bool__(self) -> bool:
         return bool(self.documents or self.facts or self.decisions or self.stale)

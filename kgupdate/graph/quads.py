@@ -109,9 +109,14 @@ def fact(known: Fact) -> Iterator[PlainQuad]:
         *((KG.keyMention, NamedNode(key)) for key in known.stored_keys),
         *((KG.leadingMention, NamedNode(key)) for key in known.stored_leading),
     )
-    for period, (start, end, ended) in zip(periods, state.periods, strict=True):
+    for iri, period in zip(periods, state.periods, strict=True):
         yield from _record(
-            period, graph, (RDF.type, KG.Period), (KG["from"], _date(start)), (KG.until, _date(end)), (KG.ended, ended)
+            iri,
+            graph,
+            (RDF.type, KG.Period),
+            (KG["from"], _date(period.start)),
+            (KG.overBy if period.ended_earlier else KG.until, _date(period.end)),
+            (KG.ended, period.ended),
         )
 
 
@@ -299,6 +304,10 @@ def revision(iri: str, run: str, time: str, token: str, changes: Iterable[FactCh
             (KG.cause, _node(change.cause)),
             (KG.statement, change.statement),
         )
+
+
+def retractions(revision: str, hashes: Iterable[str]) -> Iterator[PlainQuad]:
+    return _record(revision, INTERNAL, *((KG.retracted, code) for code in hashes))
 
 
 def head(head: Head) -> Iterator[PlainQuad]:

@@ -9,6 +9,7 @@ from functools import lru_cache
 from kgupdate.dates import last_day
 from kgupdate.entities.names import is_distinctive
 from kgupdate.entities.text import fold
+from kgupdate.graph.departures import closed_by
 from kgupdate.graph.model import Evidence, Period
 from kgupdate.novelty.claims import Claim, compare_claims, sole_type
 from kgupdate.novelty.phrases import is_narrower
@@ -110,7 +111,7 @@ class Tally:
         periods: list[Period] = []
         for turn in self._turns:
             if turn.ended:
-                periods[-1:] = [Period(periods[-1].start if periods else None, turn.document_date, ended=True)]
+                periods[-1:] = [closed_by(turn, periods[-1].start if periods else None)]
             else:
                 periods.append(Period(turn.document_date))
         return periods

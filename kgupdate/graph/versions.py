@@ -6,13 +6,12 @@ from collections.abc import Iterable, Sequence
 from pyoxigraph import Literal
 from rapidfuzz import fuzz
 
+from kgupdate.dates import last_day
 from kgupdate.graph.lookup import fetch_documents, select_for
-from kgupdate.graph.vocabulary import url_term
+from kgupdate.graph.passed_over import PassedOver
 from kgupdate.records import Document, Source
-from kgupdate.sources.summaries import Summary
-from kgupdate.sources.urls import without_secrets
+from kgupdate.sources.teasers import Teaser
 from kgupdate.stores.base import Store
-from kgupdate.stores.sparql import fill
 
 _LIKE_TITLES = 75
 
@@ -31,25 +30,27 @@ def is_other_article(source: Source, earlier: Source) -> bool:
     return bool(retitled) or any(new and old and new != old for new, old in pairs)
 
 
+def is_dated_before(document: Document, stored: Source | None) -> bool:
+    return bool(document.date and stored and stored.date and last_day(document.date) < stored.date)
+
+
 def stored_sources(store: Store, ids: Iterable[str]) -> dict[str, Source]:
     rows = select_for(store, "document-marks", "ids", map(Literal, ids))
     return {row["id"].value: Source(**{name: term.value for name, term in row.items()}) for row in rows}
 
 
-def ids_at(store: Store, url: str) -> list[str]:
-    term = url_term(without_secrets(url))
-    return [row["id"].value for row in store.select(fill("documents-at", url=term))] if term else []
-
-
 def reverted(store: Store, documents: Sequence[Document]) -> list[str]:
     """The ids of those that are as they were before their last edit."""
-    uses, versions = Counter(document.id for document in documents), fetch_documents(store, (d.id for d in documents))
+    uses = Counter(document.id for document in documents)
+    versions = fetch_documents(store, uses)
     replaced = {(known.source.id, known.source.version) for known in versions if known.successor}
-    whole = {known.source.id for known in versions if not (known.successor or Summary.is_version(known.source.version))}
-    return [
-        document.id
+    current = {known.source.id: known.source.version for known in versions if not known.successor}
+    edited = [
+        document
         for document in documents
-        if (document.id, document.version) in replaced
-        and uses[document.id] == 1
-        and not (isinstance(document, Summary) and document.id in whole)
+        if uses[document.id] == 1
+        and current.get(document.id, document.version) != document.version
+        and not (isinstance(document, Teaser) and not Teaser.is_version(current[document.id]))
     ]
+    passed_over = PassedOver(store).ids_among(edited)
+    return [one.id for one in edited if one.id in passed_over or (one.id, one.version) in replaced]

@@ -169,7 +169,8 @@ def held_on(store: Store, facts: dict[str, Record], day: str) -> dict[str, Recor
 
 
 def period_of(record: Record) -> Period:
-    return Period(record.get(KG["from"]), record.get(KG.until), record.flag(KG.ended))
+    over_by = record.get(KG.overBy)
+    return Period(record.get(KG["from"]), over_by or record.get(KG.until), record.flag(KG.ended), over_by is not None)
 
 
 def explain(store: Store, fact: str) -> Explanation:

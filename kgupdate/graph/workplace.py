@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import cache
 
+from kgupdate.graph.departures import closed_by
 from kgupdate.graph.derive import Fact
 from kgupdate.graph.memory import Memory
 from kgupdate.graph.model import Period
@@ -56,7 +57,7 @@ def periods_of(fact: Fact, memory: Memory) -> list[Period]:
     for employment in (other for other in others if other not in posts):
         ending = memory.tally(employment).ending
         if ending and not _ends_a_post(employment, posts, memory) and not tally.is_heard_after(ending):
-            return [*periods[:-1], Period(periods[-1].start, ending.document_date, ended=True)]
+            return [*periods[:-1], closed_by(ending, periods[-1].start)]
     return periods
 
 

@@ -115,6 +115,16 @@ class Writer:
             time.sleep(random.uniform(0, min(attempt + 1, 10) / 10))
         raise StoreError(f"other writers keep changing {self._store.location}; all finished batches are kept")
 
+    def revise(self, change: Callable[[Batch], T]) -> tuple[T, Batch]:
+        """Commit a change that is not the reading of documents, and log what it does to the facts."""
+
+        def logged(batch: Batch) -> T:
+            result = change(batch)
+            batch.assigner.log_changes()
+            return result
+
+        return self.commit(logged)
+
     def _read_head(self) -> Head:
         head = read_head(self._store) or Head(self._base or DEFAULT_BASE)
         if self._base not in (None, head.base):
@@ -134,6 +144,7 @@ class Writer:
             *quads.head(head),
             *(quad for relation in undefined for quad in quads.definition(relation)),
             *quads.revision(revision, run, batch.now, token, changes),
+            *quads.retractions(revision, batch.pending.retracted),
             *(() if self.run else quads.run(run, minter.agent(agent), agent, self._started)),
         ]
         return _Update(Transaction(batch).update(run, revision, bookkeeping), head, run, revision, token)

@@ -1,79 +1,28 @@
-"""How likely a statement is to repeat a known fact in other words: logistic regression over `features`."""
+"""How likely a statement is to repeat a known fact in other words."""
 
-import json
-import math
-from collections.abc import Mapping, Sequence
-from functools import cache, lru_cache
+from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING
 
-import numpy as np
-from numpy.typing import NDArray
-
-from kgupdate.novelty import features
 from kgupdate.novelty.claims import Claim, compare_claims
-from kgupdate.novelty.features import Features, Wording
-from kgupdate.novelty.phrases import Phrase
+from kgupdate.novelty.features import Wording
 from kgupdate.novelty.values import Match
+
+if TYPE_CHECKING:
+    from kgupdate.novelty.likeness_model import LikenessModel
 
 SURE = 0.5
 """From here on the statement joins the fact."""
 UNSURE = 0.4
 """From here up to `SURE` it is a fact of its own, but only proposed."""
-_SURE_BY_VECTORS_ALONE = 0.85
-"""A nurse lies near a doctor, and is none."""
 SHIPPED = Path(__file__).with_name("likeness.npz")
-HEAD_WEIGHT = 2
-
-Weights = Mapping[str, Mapping[str, float]]
-"""For each kind of value, the weight of each feature."""
-
-
-class LikenessModel:
-    def __init__(self, words: Sequence[str], vectors: NDArray[np.int8], weights: Weights) -> None:
-        self.words, self.vectors, self.weights = words, vectors, weights
-        self._rows = {word: row for row, word in enumerate(words)}
-        self._direction = lru_cache(maxsize=20_000)(self._unit_vector)
-
-    @classmethod
-    def read(cls, path: Path) -> Self:
-        with np.load(path) as stored:
-            return cls(str(stored["words"]).split(), stored["vectors"], json.loads(str(stored["weights"])))
-
-    def write(self, path: Path) -> None:
-        np.savez_compressed(path, words=" ".join(self.words), vectors=self.vectors, weights=json.dumps(self.weights))
-
-    def features(self, new: Wording, known: Wording, rivals: int) -> Features | None:
-        """`rivals` counts the known facts that it could repeat. None where the two can't be one fact."""
-        kind = new.claim.relation.kind
-        if kind == "entity":
-            found = features.of_bodies(new.claim, known.claim)
-        else:
-            found = features.of_phrases(new, known, self._similarity) if kind == "phrase" else None
-        return found and found | {"rivals": math.log(rivals), "bias": 1}
-
-    def chance(self, new: Wording, known: Wording, rivals: int) -> float | None:
-        found = self.features(new, known, rivals)
-        if found is None:
-            return None
-        weights = self.weights[new.claim.relation.kind]
-        chance = 1 / (1 + math.exp(-sum(weights[name] * value for name, value in found.items())))
-        by_vectors_alone = "similarity" in found and not any(found[name] for name in features.CORROBORATING)
-        needs_review = found.get(features.SPECIALITIES) or (by_vectors_alone and chance < _SURE_BY_VECTORS_ALONE)
-        return min(chance, UNSURE) if needs_review else chance
-
-    def _similarity(self, one: Phrase, other: Phrase) -> float:
-        return round(float(self._direction(one) @ self._direction(other)), 4)
-
-    def _unit_vector(self, phrase: Phrase) -> NDArray[np.float64]:
-        total = np.zeros(self.vectors.shape[1])
-        for word in phrase.words & self._rows.keys():
-            total += self.vectors[self._rows[word]].astype(float) * (HEAD_WEIGHT if word == phrase.head else 1)
-        return total / (float(np.linalg.norm(total)) or 1)
 
 
 @cache
-def shipped_model() -> LikenessModel:
+def shipped_model() -> "LikenessModel":
+    from kgupdate.novelty.likeness_model import LikenessModel  # it needs NumPy, which a look at the store doesn't
+
     return LikenessModel.read(SHIPPED)
 
 

@@ -1,13 +1,12 @@
 """Make documents of records, whatever the export calls their fields."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
-from kgupdate.dates import DateOrder, order_shown
+from kgupdate.dates import DateOrder, order_among
 from kgupdate.errors import AmbiguousDateError, InputError
 from kgupdate.records import Document, digest
 from kgupdate.sources import files
@@ -35,8 +34,7 @@ def document_from_record(record: Mapping[str, Any], order: DateOrder | None = No
     if not fields.has(name):
         raise InputError("the field 'text' is missing")
     text, title, url = fields.text(name) or "", fields.text(fields.first(TITLE)), fields.given(fields.first(URL))
-    if len(text) > files.MAX_RECORD_BYTES:
-        raise files.past_limit(files.MAX_RECORD_BYTES)
+    files.check_size(text)
     if (cell or name != "text") and has_markup(text):
         text = text_of(text)
     return Document(
@@ -58,18 +56,18 @@ def documents_from(
 ) -> Iterator[Document]:
     """At the first date like 03/04/2021, the file's `records` are gone through once more, for one that settles it."""
 
+    def dates(again: Origin) -> Iterator[str]:
+        for _, record in records(again):
+            with suppress(InputError):
+                fields = Fields(parse(record))
+                yield str(fields.raw(fields.first(DATE)))
+
     @cache
     def order_of_file() -> DateOrder | None:
         if not Path(origin.path).is_file():
             return None
-        shown: Counter[DateOrder | None] = Counter()
         with origin.again() as again:
-            for _, record in records(again):
-                with suppress(InputError):
-                    fields = Fields(parse(record))
-                    shown[order_shown(str(fields.raw(fields.first(DATE))))] += 1
-        orders = list(filter(None, shown))
-        return orders[0] if len(orders) == 1 else None
+            return order_among(dates(again))
 
     def document(record: Record) -> Document:
         fields = parse(record)

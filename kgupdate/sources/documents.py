@@ -2,26 +2,26 @@
 
 import logging
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import ExitStack
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import chain
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from kgupdate.errors import ErrorHandler, InputError, raise_error
+from kgupdate.errors import ErrorHandler, InputError, at_place, raise_error
 from kgupdate.records import Document
 from kgupdate.sources import files
 from kgupdate.sources.articles import document_from_record
 from kgupdate.sources.files import FilePath
-from kgupdate.sources.formats import SUFFIXES, Item, items_in
+from kgupdate.sources.formats import Item, is_readable, items_in
 from kgupdate.sources.formats.pages import documents_of
 from kgupdate.sources.origin import Origin, ReadOptions
-from kgupdate.sources.summaries import is_worth_following
+from kgupdate.sources.teasers import is_worth_following
+from kgupdate.sources.urls import is_url
 
 if TYPE_CHECKING:
-    from kgupdate.sources.web.client import Client
+    from kgupdate.sources.web.downloads import Downloader
 
 DocumentSource = FilePath | Document | Mapping[str, Any]
 DocumentSources = DocumentSource | Iterable[DocumentSource]
@@ -34,10 +34,6 @@ def read_documents(
 ) -> Iterator[Document]:
     """Documents from paths, URLs, `Document`s or dicts. A bad one goes to `on_error`, and the rest are still read."""
     return documents_of(SourceReader(options, on_error).read(sources))
-
-
-def is_url(source: object) -> bool:
-    return isinstance(source, str) and "://" in source
 
 
 def walk(folder: Path) -> Iterator[Path]:
@@ -54,81 +50,73 @@ def walk(folder: Path) -> Iterator[Path]:
             yield path
 
 
-def is_readable(path: Path) -> bool:
-    return files.format_suffix(path) in SUFFIXES
-
-
 class SourceReader:
     """Reads as far as is quick. Pages stay as they are, for whoever has the cores."""
 
     def __init__(
-        self, options: ReadOptions | None = None, on_error: ErrorHandler = raise_error, client: "Client | None" = None
+        self,
+        options: ReadOptions | None = None,
+        on_error: ErrorHandler = raise_error,
+        downloader: "Downloader | None" = None,
     ) -> None:
-        self._options, self._on_error, self._given_client = options or ReadOptions(), on_error, client
+        self._options, self._on_error, self._given_downloader = options or ReadOptions(), on_error, downloader
 
     def read(self, sources: DocumentSources) -> Iterator[Item]:
         if isinstance(sources, str | PathLike | Document | Mapping):
             sources = [sources]
-        if isinstance(sources, list | tuple):
+        if isinstance(sources, list | tuple):  # a mistyped name should not show only after hours
             for path in sources:
                 if isinstance(path, str | PathLike) and not is_url(path):
                     files.require(path)
         return chain.from_iterable(self._source(source, number) for number, source in enumerate(sources, 1))
 
-    @cached_property
-    def _client(self) -> "Client":
-        from kgupdate.sources.web.client import Client
-
-        return self._given_client or Client(self._options)
-
-    def _source(self, source: DocumentSource, number: int) -> Iterator[Item]:
-        if not isinstance(source, str | PathLike):
-            try:
-                yield (
-                    _checked(source)
-                    if isinstance(source, Document)
-                    else document_from_record(source, self._options.date_order)
-                )
-            except InputError as error:
-                self._on_error(InputError(f"document {number}: {error}"))
-        elif is_url(source) or not Path(source).is_dir():
-            yield from self._file(source)
-        else:
-            for path in walk(Path(source)):
-                if is_readable(path):
-                    yield from self._file(path)
-                else:
-                    logger.warning("%s: passed over, since its name ends in no known format", path)
-
-    def _file(self, source: FilePath) -> Iterator[Item]:
-        try:
-            with ExitStack() as closing:
-                for item in items_in(self._origin(source, closing)):
-                    yield from self._followed(item)
-        except InputError as error:
-            self._on_error(error)
-
-    def _origin(self, source: FilePath, closing: ExitStack) -> Origin:
-        if not is_url(source):
-            return closing.enter_context(Origin.from_file(source, self._options, self._on_error))
-        from kgupdate.sources.web.downloads import downloaded, patiently
-
-        answer = patiently(lambda: closing.enter_context(self._client.get(str(source))))
-        return closing.enter_context(downloaded(answer, self._options, self._on_error))
-
-    def _followed(self, item: Item) -> list[Item]:
+    def followed(self, item: Item) -> list[Item]:
+        """The item, or the page that it is a summary of; or nothing, if that page can't be had for now."""
         if not (self._options.follow_links and is_worth_following(item)):
             return [item]
-        from kgupdate.sources.web.downloads import linked_page, patiently
-
         try:
-            return [patiently(partial(linked_page, item, self._client))]
+            return [self._downloader.linked_page(item)]
         except InputError as error:
             self._on_error(error)
             return []
 
+    @cached_property
+    def _downloader(self) -> "Downloader":
+        from kgupdate.sources.web.downloads import Downloader  # urllib3 is slow to import
 
-def _checked(document: Document) -> Document:
-    record = {name: getattr(document, name) for name in ("id", "text", "title", "url")}
-    checked = document_from_record({**record, "date": str(document.date or "")})
-    return replace(document, **{name: getattr(checked, name) for name in (*record, "date")})
+        return self._given_downloader or Downloader(self._options)
+
+    def _source(self, source: DocumentSource, number: int) -> Iterator[Item]:
+        try:
+            if not isinstance(source, str | PathLike):
+                with at_place(f"document {number}"):
+                    yield _given(source, self._options)
+            elif is_url(source):
+                with self._downloader.download(str(source), self._options, self._on_error) as origin:
+                    yield from self._items(origin)
+            elif Path(source).is_dir():
+                yield from self._folder(Path(source))
+            else:
+                with Origin.from_file(source, self._options, self._on_error) as origin:
+                    yield from self._items(origin)
+        except InputError as error:
+            self._on_error(error)
+
+    def _folder(self, folder: Path) -> Iterator[Item]:
+        for number, path in enumerate(walk(folder), 1):
+            if is_readable(path):
+                yield from self._source(path, number)
+            else:
+                logger.warning("%s: passed over, since its name ends in no known format", path)
+
+    def _items(self, origin: Origin) -> Iterator[Item]:
+        return chain.from_iterable(map(self.followed, items_in(origin)))
+
+
+def _given(source: Document | Mapping[str, Any], options: ReadOptions) -> Document:
+    """A caller's own `Document` is checked as a record would be."""
+    if not isinstance(source, Document):
+        return document_from_record(source, options.date_order)
+    record = {name: getattr(source, name) for name in ("id", "text", "title", "url")}
+    checked = document_from_record({**record, "date": str(source.date or "")})
+    return replace(source, **{name: getattr(checked, name) for name in (*record, "date")})

@@ -30,6 +30,11 @@ def field_name(written: str) -> str:
     return "_".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", written).lower()))
 
 
+def type_named(written: str, allowed: tuple[str, ...] = ENTITY_TYPES) -> str | None:
+    kind = _TYPE_SPELLINGS.get(written.lower(), written.lower())
+    return kind if kind in allowed else None
+
+
 class Fields:
     """Field names may come in any letter case, and with spaces. A null or blank field counts as absent."""
 
@@ -116,11 +121,11 @@ class Fields:
         return [Fields(item) for item in value]
 
     def entity_type(self, name: str, allowed: tuple[str, ...] = ENTITY_TYPES) -> str | None:
-        written = (self.word(name) or "").lower()
-        kind = _TYPE_SPELLINGS.get(written, written)
-        if kind and kind not in allowed:
+        written = self.word(name)
+        kind = type_named(written or "", allowed)
+        if written and not kind:
             raise self._wrong(name, f"one of {', '.join(allowed)}")
-        return kind or None
+        return kind
 
     def as_entity(self, scope: Scope) -> Entity:
         names = tuple(dict.fromkeys(self.texts("name") + self.texts("names") + self.texts("aliases")))

@@ -1,24 +1,23 @@
 """Open files, compressed or not, and read them by the line."""
 
 import io
-import json
 from codecs import BOM_UTF8
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
-from typing import Any, BinaryIO, NamedTuple, TypeVar
+from typing import Any, BinaryIO, NamedTuple
 
 from xopen import xopen
 
-from kgupdate.errors import ErrorHandler, InputError, KgupdateError, at_place
+from kgupdate.errors import InputError, KgupdateError, at_place
+from kgupdate.sources.urls import is_url
 
-T = TypeVar("T")
 FilePath = str | PathLike[str]
 
 STDIN = "-"
-TOO_DEEP = "the JSON is nested too deeply, or has a number too long"
 ENCODING_ADVICE = "save the file as UTF-8, or give --encoding for documents"
+NOT_TEXT = f"binary data or UTF-16, not UTF-8 text; {ENCODING_ADVICE}"
 MAX_RECORD_BYTES = 20_000_000
 MAX_WHOLE_BYTES = 100_000_000
 """For a format that can't be streamed, such as a feed."""
@@ -27,7 +26,6 @@ MAX_BLANK_LINES = 2_000_000
 _ALWAYS_UNPACKED_BYTES = 1_000_000_000
 _MAX_UNPACKING_RATIO = 200
 _BUFFER_BYTES = 1 << 18
-JSON = json.JSONDecoder(strict=False)
 _COMPRESSED = {".gz", ".bz2", ".xz", ".zst"}
 
 
@@ -47,7 +45,7 @@ def format_suffix(path: FilePath) -> str:
 
 
 def require(path: FilePath) -> None:
-    if "://" in str(path):
+    if is_url(path):
         raise InputError(f"{path}: this must be a file, not a URL; download it first")
     if path != STDIN and not Path(path).exists():
         raise InputError(f"{path}: no such file or folder")
@@ -64,6 +62,8 @@ def check_unpacked(size: int, packed: int) -> None:
 
 
 class _Unpacking(io.RawIOBase):
+    """Stops a file of `packed` bytes from unpacking without end."""
+
     def __init__(self, stream: Any, packed: int | None) -> None:
         self._stream, self._packed, self._size = stream, packed, 0
 
@@ -102,7 +102,7 @@ def opened(path: FilePath, name: str | None = None) -> Iterator[io.BufferedReade
 
 
 def lines_of(stream: BinaryIO) -> Iterator[Line]:
-    """Lines with their endings. One over the limit is cut short, and `decode` refuses it."""
+    """Lines with their endings. One over the limit is cut short, and `check_size` refuses it."""
     for number, data in enumerate(iter(lambda: stream.readline(MAX_RECORD_BYTES + 1), b""), 1):
         yield Line(number, data)
         rest = data
@@ -110,12 +110,8 @@ def lines_of(stream: BinaryIO) -> Iterator[Line]:
             rest = stream.readline(MAX_RECORD_BYTES + 1)
 
 
-def read_lines(path: FilePath) -> Iterator[Line]:
-    with opened(path) as stream:
-        yield from lines_of(stream)
-
-
 def filled(lines: Iterable[Line]) -> Iterator[Line]:
+    """Those that are not blank."""
     last = 0
     for line in lines:
         if not line.data.isspace():
@@ -125,49 +121,34 @@ def filled(lines: Iterable[Line]) -> Iterator[Line]:
             raise OSError(f"more than the limit of {MAX_BLANK_LINES:,} blank lines in a row")
 
 
-def decode(data: bytes, limit: int | None = None) -> str:
-    if len(data) > (limit or MAX_RECORD_BYTES):
-        raise past_limit(limit or MAX_RECORD_BYTES)
+def check_size(record: bytes | str) -> None:
+    if len(record) > MAX_RECORD_BYTES:
+        raise past_limit(MAX_RECORD_BYTES)
+
+
+def decode(data: bytes) -> str:
     try:
         text = data.decode("utf-8-sig")
     except UnicodeDecodeError as error:
         raise InputError(f"not UTF-8 at byte {error.start + 1}; {ENCODING_ADVICE}") from None
     if "\0" in text:
-        raise InputError(f"binary data or UTF-16, not UTF-8 text; {ENCODING_ADVICE}")
+        raise InputError(NOT_TEXT)
     return text
 
 
-def parse_records(
-    path: FilePath, lines: Iterable[Line], parse: Callable[[dict[str, Any]], T], on_error: ErrorHandler
-) -> Iterator[T]:
-    """Parse each line of JSON Lines. A bad one goes to `on_error`, with its place."""
-    for line in filled(lines):
-        try:
-            record = parse(as_object(parse_json(decode(line.data))))
-        except InputError as error:
-            on_error(InputError(f"{shown(path)}, line {line.number}: {error}"))
-        else:
-            yield record
+def whole(stream: BinaryIO, name: str, limit: int) -> bytes:
+    data = stream.read(limit + 1)
+    if len(data) > limit:
+        raise InputError(f"{name}: {past_limit(limit)}")
+    return data
 
 
-def parse_json(text: str) -> Any:
-    try:
-        return JSON.decode(text)
-    except json.JSONDecodeError as error:
-        place = f"line {error.lineno}, column {error.colno}" if "\n" in text.strip() else f"column {error.pos + 1}"
-        raise InputError(f"not valid JSON at {place}: {error.msg}") from None
-    except (RecursionError, ValueError):
-        raise InputError(TOO_DEEP) from None
-
-
-def as_object(value: Any) -> dict[str, Any]:
-    if not isinstance(value, dict):
-        raise InputError("expected one JSON object")
-    return value
+def whole_text(stream: BinaryIO, name: str, limit: int) -> str:
+    data = whole(stream, name, limit)
+    with at_place(name):
+        return decode(data)
 
 
 def read_text(path: FilePath) -> str:
     with opened(path) as stream:
-        data = stream.read(MAX_RECORD_BYTES + 1)
-    with at_place(shown(path)):
-        return decode(data)
+        return whole_text(stream, shown(path), MAX_RECORD_BYTES)

@@ -5,11 +5,14 @@ import json
 import re
 from collections.abc import Callable, Iterator
 from itertools import count
-from typing import Any
+from typing import Any, TypeVar
 
-from kgupdate.errors import InputError, at_place
+from kgupdate.errors import ErrorHandler, InputError, at_place, raise_error
 from kgupdate.sources import files
+from kgupdate.sources.files import FilePath
 from kgupdate.sources.origin import Origin
+
+T = TypeVar("T")
 
 OPENING = re.compile(rb'(\[\s*)?(\{\s*"|[{[]\s*$)')
 _ARRAY = re.compile(rb"\[\s*(\{|\]?\s*$)")
@@ -18,7 +21,19 @@ _WRAPPERS = "items articles documents entities data results records posts entrie
 _WRAPPED = re.compile(rf'"({"|".join(_WRAPPERS)})"\s*:\s*\['.encode())
 _GAP = re.compile(r"\s*(\])?")
 _AFTER_ELEMENT = re.compile(r"\s*([,\]])")
-_CHUNK, _LONGEST_TOKEN = 65_536, 12
+_CHUNK = 65_536
+_LONGEST_TOKEN = 12
+"""An error within so many characters of a chunk's end may be only a token that is cut in two."""
+_DECODER = json.JSONDecoder(strict=False)
+_TOO_DEEP = "the JSON is nested too deeply, or has a number too long"
+
+
+def read_json_lines(
+    path: FilePath, parse: Callable[[dict[str, Any]], T], on_error: ErrorHandler = raise_error
+) -> Iterator[T]:
+    """A bad line goes to `on_error`, with its place."""
+    with Origin.from_file(path, on_error=on_error) as origin:
+        yield from origin.parsed(_lines(origin), lambda line: parse(json_object(line)))
 
 
 def json_records(origin: Origin, is_record: Callable[[dict[str, Any]], bool]) -> Iterator[tuple[str, Any]]:
@@ -28,15 +43,41 @@ def json_records(origin: Origin, is_record: Callable[[dict[str, Any]], bool]) ->
     on_one_line = origin.suffix not in (".jsonl", ".ndjson") and b"\n" not in origin.opening.rstrip()
     if _ONE_VALUE.match(origin.opening) or (on_one_line and _WRAPPED.search(origin.opening)):
         return _wrapped(origin, is_record)
-    return ((f"line {line.number}", line.data) for line in files.filled(files.lines_of(origin.stream)))
+    return _lines(origin)
 
 
 def json_object(record: Any) -> dict[str, Any]:
-    return files.as_object(files.parse_json(files.decode(record)) if isinstance(record, bytes) else record)
+    """One of `json_records`."""
+    if isinstance(record, bytes):
+        files.check_size(record)
+        record = _parsed(files.decode(record))
+    if not isinstance(record, dict):
+        raise InputError("expected one JSON object")
+    return record
+
+
+def whole_object(origin: Origin) -> dict[str, Any]:
+    text = origin.text(files.MAX_WHOLE_BYTES)
+    with at_place(origin.name):
+        return json_object(_parsed(text))
+
+
+def _parsed(text: str) -> Any:
+    try:
+        return _DECODER.decode(text)
+    except json.JSONDecodeError as error:
+        place = f"line {error.lineno}, column {error.colno}" if "\n" in text.strip() else f"column {error.pos + 1}"
+        raise InputError(f"not valid JSON at {place}: {error.msg}") from None
+    except (RecursionError, ValueError):
+        raise InputError(_TOO_DEEP) from None
+
+
+def _lines(origin: Origin) -> Iterator[tuple[str, bytes]]:
+    return ((f"line {line.number}", line.data) for line in files.filled(files.lines_of(origin.stream)))
 
 
 def _wrapped(origin: Origin, is_record: Callable[[dict[str, Any]], bool]) -> Iterator[tuple[str, Any]]:
-    value = origin.json_object()
+    value = whole_object(origin)
     lists = [] if is_record(value) else [value[name] for name in _WRAPPERS if isinstance(value.get(name), list)]
     return ((f"record {number}", record) for number, record in enumerate(lists[0] if lists else [value], 1))
 
@@ -65,7 +106,7 @@ def _element(text: str, start: int, ended: bool) -> tuple[list[Any], int, bool] 
     if (gap := _GAP.match(text, start)) and gap[1]:
         return [], gap.end(), True
     try:
-        element, end = files.JSON.raw_decode(text, gap.end() if gap else start)
+        element, end = _DECODER.raw_decode(text, gap.end() if gap else start)
         if after := _AFTER_ELEMENT.match(text, end):
             return [element], after.end(), after[1] == "]"
         raise json.JSONDecodeError("Expecting ',' or ']'", text, end)
@@ -75,4 +116,4 @@ def _element(text: str, start: int, ended: bool) -> tuple[list[Any], int, bool] 
             return None
         raise InputError(f"not valid JSON: {error.msg.removesuffix(' at')} at {text[error.pos :][:30]!r}") from None
     except (RecursionError, ValueError):
-        raise InputError(files.TOO_DEEP) from None
+        raise InputError(_TOO_DEEP) from None

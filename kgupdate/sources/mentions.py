@@ -8,11 +8,12 @@ from typing import Any, cast, get_args
 
 from kgupdate.dates import resolve
 from kgupdate.errors import ErrorHandler, InputError, raise_error
-from kgupdate.ontology import relation_named
+from kgupdate.ontology import Relation, relation_named, target_relations
 from kgupdate.records import THING, VALUE_TYPES, Entity, Mention, Reading, Scope, Source
 from kgupdate.sources import files
 from kgupdate.sources.fields import Fields
 from kgupdate.sources.files import FilePath
+from kgupdate.sources.json_records import read_json_lines
 
 MentionSources = FilePath | Iterable[Mention | Mapping[str, Any]]
 
@@ -36,7 +37,7 @@ def mention_line(mention: Mention) -> dict[str, Any]:
         "ended": mention.ended,
         "confidence": mention.confidence,
     }
-    if relation_named(mention.relation).kind == "date":
+    if (relation := target_relations().get(mention.relation)) and relation.kind == "date":
         line["date"] = mention.date
     optional = {
         "id": mention.id,
@@ -65,16 +66,7 @@ def _entity_fields(role: str, entity: Entity) -> dict[str, Any]:
 
 def mention_from_line(record: Mapping[str, Any]) -> Mention:
     fields = Fields(record)
-    relation = relation_named(fields.required("relation"))
-    source = Source(
-        id=fields.required("document"),
-        title=fields.text("document_title"),
-        date=fields.date("document_date"),
-        url=fields.word("document_url") or fields.word("url"),
-        version=fields.word("document_version"),
-        country=fields.word("document_country"),
-    )
-    value = fields.required("value")
+    relation, source, value = relation_named(fields.required("relation")), _source(fields), fields.required("value")
     subject = _entity(fields, "subject", fields.required("subject"), fields.required("subject_name"))
     if max(map(len, (value, *subject.names))) > _MAX_VALUE_LENGTH:
         raise InputError(f"a name or value is longer than the limit of {_MAX_VALUE_LENGTH} characters")
@@ -86,16 +78,13 @@ def mention_from_line(record: Mapping[str, Any]) -> Mention:
     start, end = fields.offset("start"), fields.offset("end")
     if (start is None) != (end is None) or (start or 0) > (end or 0):
         raise InputError("'start' and 'end' must come together, and in that order")
-    date = fields.date("date") if relation.kind == "open" else None
-    if relation.kind == "date":
-        date = fields.date("date") or resolve(value, source.date, recent_only=not relation.states_death)
     return Mention(
         source=source,
         subject=subject,
         relation=relation.name,
         value=value,
         object=target,
-        date=date,
+        date=_date(fields, relation, source),
         ended=fields.flag("ended") and relation.can_end,
         confidence=fields.share("confidence", 1.0),
         start=start,
@@ -106,6 +95,25 @@ def mention_from_line(record: Mapping[str, Any]) -> Mention:
         id=fields.raw("id"),
         qualifier=fields.word("qualifier"),
     )
+
+
+def _source(fields: Fields) -> Source:
+    return Source(
+        id=fields.required("document"),
+        title=fields.text("document_title"),
+        date=fields.date("document_date"),
+        url=fields.word("document_url") or fields.word("url"),
+        version=fields.word("document_version"),
+        country=fields.word("document_country"),
+    )
+
+
+def _date(fields: Fields, relation: Relation, source: Source) -> str | None:
+    if relation.kind == "date":
+        return fields.date("date") or resolve(
+            fields.required("value"), source.date, recent_only=not relation.states_death
+        )
+    return fields.date("date") if relation.kind == "open" else None
 
 
 def _entity(fields: Fields, role: str, identifier: str | None, name: str) -> Entity:
@@ -127,12 +135,14 @@ def read_mentions(sources: MentionSources, on_error: ErrorHandler = raise_error)
 
 def _mentions(sources: MentionSources, on_error: ErrorHandler) -> Iterator[Mention]:
     if isinstance(sources, str | PathLike):
-        yield from files.parse_records(sources, files.read_lines(sources), mention_from_line, on_error)
+        files.require(sources)
+        try:
+            yield from read_json_lines(sources, mention_from_line, on_error)
+        except InputError as error:  # the lines before it are kept
+            on_error(error)
         return
     for number, item in enumerate(sources, 1):
         try:
-            mention = mention_from_line(mention_line(item) if isinstance(item, Mention) else item)
+            yield mention_from_line(mention_line(item) if isinstance(item, Mention) else item)
         except InputError as error:
             on_error(InputError(f"mention {number}: {error}"))
-        else:
-            yield mention

@@ -4,7 +4,7 @@ import codecs
 import io
 import shutil
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -12,13 +12,15 @@ from tempfile import TemporaryDirectory
 from typing import Any, Self, TypeVar
 
 from kgupdate.dates import DateOrder
-from kgupdate.errors import ErrorHandler, InputError, at_place, raise_error
+from kgupdate.errors import ErrorHandler, InputError, raise_error
 from kgupdate.sources import files
 from kgupdate.sources.files import FilePath
+from kgupdate.sources.urls import is_url
 
 T = TypeVar("T")
 Record = TypeVar("Record")
 
+ZIP_SIGNATURE = b"PK\x03\x04"
 _MAX_FAILURES_IN_A_ROW = 1_000
 _OPENING_BYTES = 65_536
 
@@ -78,7 +80,7 @@ class Origin:
 
     @property
     def url(self) -> str | None:
-        return str(self.location) if "://" in str(self.location) else None
+        return str(self.location) if is_url(self.location) else None
 
     @cached_property
     def stream(self) -> io.BufferedReader:
@@ -87,23 +89,18 @@ class Origin:
 
     @cached_property
     def opening(self) -> bytes:
+        """The first bytes, which stay in the stream."""
         return self.stream.peek()[:_OPENING_BYTES].lstrip()
 
+    @property
+    def is_workbook(self) -> bool:
+        return self.opening.startswith(ZIP_SIGNATURE)
+
     def whole(self, limit: int) -> bytes:
-        data = self.stream.read(limit + 1)
-        if len(data) > limit:
-            raise InputError(f"{self.name}: {files.past_limit(limit)}")
-        return data
+        return files.whole(self.stream, self.name, limit)
 
     def text(self, limit: int) -> str:
-        data = self.whole(limit)
-        with at_place(self.name):
-            return files.decode(data, limit)
-
-    def json_object(self) -> dict[str, Any]:
-        text = self.text(files.MAX_WHOLE_BYTES)
-        with at_place(self.name):
-            return files.as_object(files.parse_json(text))
+        return files.whole_text(self.stream, self.name, limit)
 
     def again(self) -> Self:
         """The same bytes, from their start."""
@@ -121,6 +118,11 @@ class Origin:
                     shutil.copyfileobj(self.stream, target)
             with copy:
                 yield copy
+
+    def in_utf8(self) -> AbstractContextManager[Self]:
+        """For text. A workbook is left as it is."""
+        is_other = self.options.encoding and not self.is_workbook
+        return self.copied(to_utf8=True) if is_other else nullcontext(self)
 
     def parsed(self, records: Iterable[tuple[str, Record]], parse: Callable[[Record], T]) -> Iterator[T]:
         """Each record comes with its place. A bad one goes to `on_error`, and the rest are still read."""

@@ -6,14 +6,15 @@ from functools import partial
 from os import PathLike
 from typing import Any
 
-from kgupdate.errors import InputError, raise_error
+from kgupdate.errors import InputError
 from kgupdate.extract.words import Span, Words
 from kgupdate.ontology import all_relations, relation_named
 from kgupdate.records import Document
 from kgupdate.sources.articles import document_from_record
 from kgupdate.sources.documents import read_documents
 from kgupdate.sources.fields import Fields
-from kgupdate.sources.files import FilePath, parse_records, read_lines
+from kgupdate.sources.files import FilePath
+from kgupdate.sources.json_records import read_json_lines
 
 Files = FilePath | Iterable[FilePath]
 
@@ -47,7 +48,7 @@ def read_labelled(files: Files, texts: Files = ()) -> list[LabelledDocument]:
     articles = {document.id: document for document in read_documents(as_paths(texts))}
     labelled = []
     for path in as_paths(files):
-        found = list(parse_records(path, read_lines(path), partial(labelled_document, articles=articles), raise_error))
+        found = list(read_json_lines(path, partial(labelled_document, articles=articles)))
         if not found:
             raise InputError(f"{path}: no labelled documents")
         labelled += found

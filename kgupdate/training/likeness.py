@@ -7,14 +7,14 @@ from typing import NamedTuple
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
-from kgupdate.errors import raise_error
 from kgupdate.graph.statements import statements_of
 from kgupdate.novelty.claims import Claim, compare_claims
 from kgupdate.novelty.features import Features, Wording
-from kgupdate.novelty.likeness import LikenessModel, Weights
+from kgupdate.novelty.likeness_model import LikenessModel, Weights
 from kgupdate.novelty.values import Match, Value
 from kgupdate.ontology import relation_named
-from kgupdate.sources.files import FilePath, parse_records, read_lines
+from kgupdate.sources.files import FilePath
+from kgupdate.sources.json_records import read_json_lines
 from kgupdate.sources.mentions import read_mentions
 
 Slot = list[tuple[Wording, int]]
@@ -36,7 +36,7 @@ class Career(NamedTuple):
 
 
 def read_careers(path: FilePath) -> list[Career]:
-    return list(parse_records(path, read_lines(path), lambda record: Career(**record), raise_error))
+    return list(read_json_lines(path, lambda record: Career(**record)))
 
 
 def split_careers(careers: Sequence[Career]) -> tuple[list[Career], list[Slot]]:
@@ -47,7 +47,7 @@ def split_careers(careers: Sequence[Career]) -> tuple[list[Career], list[Slot]]:
 
 
 def read_slots(path: FilePath) -> dict[tuple[str, str], Slot]:
-    classes = dict(parse_records(path, read_lines(path), lambda line: (line["id"], line["class"]), raise_error))
+    classes = dict(read_json_lines(path, lambda line: (line["id"], line["class"])))
     slots = defaultdict(list)
     for statement in (statement for reading in read_mentions(path) for statement in statements_of(reading)):
         said = statement.mention

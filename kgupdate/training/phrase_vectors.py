@@ -11,7 +11,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from kgupdate.extract.features import Vocabulary
-from kgupdate.novelty.likeness import HEAD_WEIGHT
+from kgupdate.novelty.likeness_model import HEAD_WEIGHT
 from kgupdate.novelty.phrases import read_phrase
 from kgupdate.training.likeness import Career
 from kgupdate.training.pretrained import pretrained_encoder

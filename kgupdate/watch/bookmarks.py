@@ -19,9 +19,8 @@ class Bookmark:
         self._store, self._node = store, NamedNode(f"urn:kgupdate:source:{digest(location)}")
         rows = store.select(fill("bookmark", source=self._node))
         self.seen = {row["value"].value for row in rows if row["property"] == KG.seen}
-        self.state: dict[str, Any] = next(
-            (json.loads(r["value"].value) for r in rows if r["property"] == KG.pollState), {}
-        )
+        states = [row["value"].value for row in rows if row["property"] == KG.pollState]
+        self.state: dict[str, Any] = json.loads(states[0]) if states else {}
 
     def save(self, *, add: Collection[str] = (), drop: Collection[str] = (), **changes: Any) -> None:
         state = {name: value for name, value in (self.state | changes).items() if value is not None}

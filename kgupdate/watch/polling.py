@@ -7,14 +7,14 @@ from typing import Any, NamedTuple
 
 from kgupdate.errors import ErrorHandler, FetchError, InputError
 from kgupdate.records import Document, digest
-from kgupdate.sources.documents import SourceReader, is_readable, is_url, walk
-from kgupdate.sources.formats import Item, format_of, items_in
+from kgupdate.sources.documents import SourceReader, walk
+from kgupdate.sources.formats import Item, format_of, is_readable, items_in
 from kgupdate.sources.formats.pages import Page, documents_of, read_page
 from kgupdate.sources.formats.texts import read_text
 from kgupdate.sources.origin import ReadOptions
-from kgupdate.sources.summaries import Summary, is_worth_following
-from kgupdate.sources.web.client import Client
-from kgupdate.sources.web.downloads import downloaded, linked_page
+from kgupdate.sources.teasers import Teaser
+from kgupdate.sources.urls import is_url
+from kgupdate.sources.web.downloads import Downloader, saved
 from kgupdate.watch.bookmarks import Bookmark
 
 _SETTLING_SECONDS = 1
@@ -34,15 +34,17 @@ class Poll:
     """
 
     def __init__(
-        self, bookmark: Bookmark, client: Client, options: ReadOptions, settings: str, on_error: ErrorHandler
+        self, bookmark: Bookmark, downloader: Downloader, options: ReadOptions, settings: str, on_error: ErrorHandler
     ) -> None:
-        self._bookmark, self._client, self._options, self._on_error = bookmark, client, options, on_error
+        self._bookmark, self._client, self._options, self._on_error = bookmark, downloader.client, options, on_error
+        self._reader = SourceReader(options, self._report, downloader)
         self._settings = digest(
             settings, options.encoding, options.date_order, options.follow_links, options.allow_private_links
         )
         self.present: set[str] = set()
         """The hashes of all that the source has now."""
         self.state: dict[str, Any] = {}
+        """What the bookmark is to keep, once all is read."""
         self._is_incomplete = False
 
     def news(self, location: str) -> Iterator[Document | Seen]:
@@ -55,16 +57,14 @@ class Poll:
             if answer.status == 304:
                 self.present = set(self._bookmark.seen)
                 return
-            with downloaded(answer, self._options, self._on_error) as origin:
+            with saved(answer, self._options, self._on_error) as origin:
                 has_entries = format_of(origin).read not in (read_page, read_text)
                 if self._bookmark.state.get("has_entries") and not has_entries:
-                    raise FetchError(
-                        f"{answer.url}: the answer is no longer a feed; it may be an error or a sign-in page"
-                    )
+                    raise FetchError(f"{answer.url}: the answer is no longer a feed; it may be a sign-in page")
                 self.state["has_entries"] = has_entries
                 for item in items_in(origin):
                     yield from self._of_item(item)
-        headers = {} if self._is_incomplete else answer.headers
+        headers = {} if self._is_incomplete else answer.headers  # then the server must not say "unchanged"
         self.state |= {
             "etag": headers.get("ETag"),
             "modified": headers.get("Last-Modified"),
@@ -73,16 +73,9 @@ class Poll:
 
     def _of_item(self, item: Item) -> Iterator[Document | Seen]:
         parts = (item.url, item.html) if isinstance(item, Page) else (item.id, item.version)
-        seen = digest(self._settings, *parts, item.updated if isinstance(item, Summary) else None)
-        if not self._is_new(seen):
-            return
-        try:
-            if self._options.follow_links and is_worth_following(item):
-                item = linked_page(item, self._client)
-        except FetchError as error:
-            self._report(error)
-        else:
-            yield from documents_of([item])
+        seen = digest(self._settings, *parts, item.updated if isinstance(item, Teaser) else None)
+        if self._is_new(seen) and (followed := self._reader.followed(item)):
+            yield from documents_of(followed)
             yield Seen(seen)
 
     def _of_files(self, location: Path) -> Iterator[Document | Seen]:
@@ -92,7 +85,7 @@ class Poll:
             seen = self._hash_of(path)
             if seen and self._is_new(seen) and self._has_settled(path, seen):
                 self._is_incomplete = False
-                yield from documents_of(SourceReader(self._options, self._report, self._client).read([path]))
+                yield from documents_of(self._reader.read([path]))
                 yield from () if self._is_incomplete else [Seen(seen)]
 
     def _report(self, error: InputError) -> None:

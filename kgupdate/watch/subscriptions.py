@@ -11,11 +11,10 @@ from lxml import etree
 
 from kgupdate.errors import InputError, at_place
 from kgupdate.sources import files
-from kgupdate.sources.documents import is_url
 from kgupdate.sources.fields import Fields
 from kgupdate.sources.files import FilePath
 from kgupdate.sources.origin import Origin
-from kgupdate.sources.urls import without_secrets
+from kgupdate.sources.urls import is_url, without_secrets
 from kgupdate.sources.web.client import parsed_url
 
 Watched = FilePath | Iterable[FilePath | Mapping[str, Any]]

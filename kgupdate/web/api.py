@@ -13,8 +13,8 @@ from kgupdate.graph.browsing import explaining, news, queue
 from kgupdate.graph.browsing.filters import Doubt
 from kgupdate.graph.browsing.previewing import Preview, preview
 from kgupdate.graph.browsing.reader import Card
+from kgupdate.graph.summary import Summary
 from kgupdate.graph.views import DecisionView
-from kgupdate.knowledge_graph import Summary
 from kgupdate.records import Document, Reading
 from kgupdate.sources.mentions import mention_line
 from kgupdate.web import schemas

@@ -54,7 +54,8 @@ class Guard:
         except (HTTPException, KgupdateError) as error:
             await explain(request, error)(scope, receive, send_with_headers)
         else:
-            await self._app(scope, receive_within_limit, send_with_headers)
+            with site_of(request).graph.relations.in_use():
+                await self._app(scope, receive_within_limit, send_with_headers)
 
 
 async def _admit(request: Request) -> None:

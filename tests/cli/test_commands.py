@@ -138,6 +138,14 @@ def test_help_imports_nothing_heavy():
     assert not re.findall(r"\| +(numpy|onnxruntime|pyoxigraph|rdflib|tokenizers|torch)$", imports, re.MULTILINE)
 
 
+def test_neither_a_look_nor_a_run_with_nothing_new_loads_a_model():
+    kgupdate("run", EXAMPLE)
+    for command in (["facts", "Ingrid Solvang"], ["query", "some-facts"], ["run", EXAMPLE]):
+        imports = kgupdate(*command, PYTHONPROFILEIMPORTTIME="1").stderr
+        assert "pyoxigraph" in imports
+        assert not re.findall(r"\| +(numpy|onnxruntime|rdflib|rich.console|tokenizers)$", imports, re.MULTILINE)
+
+
 def commands(group, prefix=""):
     for name, command in group.commands.items():
         yield from commands(command, f"{name} ") if hasattr(command, "commands") else [(prefix + name, command)]

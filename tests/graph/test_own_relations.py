@@ -32,6 +32,21 @@ def test_it_gets_novelty_provenance_and_review_like_any_other(store):
         assert {row[1] for row in rows(graph, "entity-facts")} == {"ground", "promoted"}
 
 
+def test_two_graphs_keep_their_own_relations_apart():
+    other = "<http://other.example/ground> rdfs:domain kg:Organization ; rdfs:range xsd:string ."
+    line = said("Acme United", "ground", "Mill Lane")
+    with (
+        KnowledgeGraph("one", ontology=ontology()) as one,
+        KnowledgeGraph("two", ontology=ontology(other)) as two,
+        KnowledgeGraph("plain") as plain,
+    ):
+        for graph, iri in [(one, "http://example.org/ground"), (two, "http://other.example/ground")]:
+            add(graph, line)
+            assert rows(graph, "SELECT ?p { GRAPH ?g { ?fact rdf:predicate ?p } }") == [(iri,)]
+        assert [len(graph.facts("Acme United")) for graph in (one, two)] == [1, 1]
+        assert "unknown relation 'ground'" in str(plain.add([line]).errors[0])
+
+
 def test_the_store_remembers_the_definition(store):
     lines = write_lines("found.jsonl", [said("Acme United", "ground", "Mill Lane")])
     assert "unknown relation 'ground'" in kgupdate("add", lines, "--store", store, status=1).stderr

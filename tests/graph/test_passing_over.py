@@ -2,7 +2,7 @@ import pytest
 
 from kgupdate.extract.neural import NeuralReader
 from kgupdate.graph import unread
-from kgupdate.sources.summaries import Summary
+from kgupdate.sources.teasers import Teaser
 from tests.helpers import asserted, json_lines, kgupdate, write_lines
 
 NAMED = {"id": "a", "text": "Ada Byrne died of cancer."}
@@ -15,7 +15,7 @@ def run(graph, *documents):
     return graph.run(documents, track=["Ada Byrne"])
 
 
-def test_neither_the_model_nor_the_store_sees_a_document_of_no_concern(graph, monkeypatch):
+def test_a_document_of_no_concern_reaches_no_model_and_makes_no_revision(graph, monkeypatch):
     monkeypatch.delattr(NeuralReader, "candidates")
     summary = run(graph, UNNAMED, GERMAN)
     assert (summary.documents, summary.untracked, summary.other_language, summary.run) == (0, 1, 1, None)
@@ -38,6 +38,16 @@ def test_the_last_version_in_a_file_stands_however_often_it_is_run(graph, versio
         assert asserted(graph) == facts
 
 
+def test_an_old_file_that_names_no_one_leaves_a_later_version_alone(graph):
+    for version in (UNNAMED, NAMED, UNNAMED):
+        run(graph, version)
+    assert asserted(graph) == DEATH
+    graph.run([UNNAMED], track=["Ada Byrne", "Bo Lind"])
+    run(graph, NAMED | {"date": "2026-03-02"})
+    run(graph, {"id": "a", "text": "A novelist is ill.", "date": "2026-03-01"})
+    assert (asserted(graph), graph.validate()) == (DEATH, [])
+
+
 def test_both_commands_count_other_languages():
     news = write_lines("news.jsonl", [NAMED, GERMAN])
     extracted = kgupdate("extract", news)
@@ -48,8 +58,8 @@ def test_both_commands_count_other_languages():
 
 @pytest.mark.parametrize("at_once", [True, False])
 def test_a_summary_gives_way_to_its_article_in_either_order(graph, at_once):
-    summary = Summary("a", "Ada Byrne died of pneumonia.")
-    documents = [summary, NAMED, Summary("a", "Ada Byrne is remembered.")]
+    summary = Teaser("a", "Ada Byrne died of pneumonia.")
+    documents = [summary, NAMED, Teaser("a", "Ada Byrne is remembered.")]
     for group in [documents] if at_once else zip(documents):
         graph.run(group)
     assert asserted(graph) == DEATH

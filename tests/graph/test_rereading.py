@@ -63,3 +63,14 @@ def test_retracting_reopens_steps_back_and_keeps_what_others_support(graph):
     assert snapshot(graph) == before
     with pytest.raises(NotFoundError):
         graph.retract("hoax")
+
+
+def test_a_url_retracts_its_page_however_it_was_shared(graph):
+    urls = {
+        "poet": "https://www.news.example/caf%C3%A9?id=7&utm_source=rss",
+        "pilot": "https://news.example/café/?id=7",
+        "spy": "https://news.example/café?id=8",
+    }
+    add(graph, *(said(ADA, "title", title, url, document_url=url) for title, url in urls.items()))
+    graph.retract("http://News.example/café?fbclid=x&id=7#comments")
+    assert asserted(graph) == [(ADA, "title", "spy")]

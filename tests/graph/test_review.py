@@ -1,6 +1,7 @@
 import pytest
 
 from kgupdate.errors import InputError, NotFoundError
+from kgupdate.graph.model import Period
 from tests.helpers import add, asserted, rows, said, snapshot
 
 ADA = "Ada Quist"
@@ -97,7 +98,7 @@ def test_a_reviewer_can_end_a_fact_and_put_it_back_in_force(graph):
     [outcome] = add(graph, said(ADA, "employeeOf", "Acme", date="2001-01-01"))
     assert graph.review([{"fact": outcome.fact, "new_ended": True}]).changes == {"ended": 1}
     assert graph.review([{"fact": outcome.fact, "new_ended": False}]).changes == {"reopened": 1}
-    assert graph.why(outcome.fact).periods == [("2001-01-01", None, False)]
+    assert graph.why(outcome.fact).periods == [Period("2001-01-01")]
     assert add(graph, said(ADA, "employeeOf", "Acme", "d2", "2005-01-01", ended=True))[0].verdict == "ends"
 
 

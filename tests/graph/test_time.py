@@ -2,6 +2,7 @@
 
 import pytest
 
+from kgupdate.graph.model import Period
 from tests.helpers import add, asserted, load_turtle, rows, said, verdicts
 
 ADA = "Ada Quist"
@@ -55,7 +56,7 @@ def test_a_late_ending_is_placed_among_mentions_that_were_not_at_hand(graph):
     years = range(2001, 2013)
     [outcome, *_] = add(graph, *(said(ADA, "employeeOf", "Acme", f"d{year}", f"{year}-01-01") for year in years))
     add(graph, said(ADA, "employeeOf", "Acme", "late", "2008-06-01", ended=True))
-    assert graph.why(outcome.fact).periods == [("2001-01-01", "2008-06-01", True), ("2009-01-01", None, False)]
+    assert graph.why(outcome.fact).periods == [Period("2001-01-01", "2008-06-01", True), Period("2009-01-01")]
 
 
 def test_a_death_in_the_users_data_ends_posts_too(graph):

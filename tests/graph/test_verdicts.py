@@ -1,5 +1,6 @@
 import pytest
 
+from kgupdate.graph.model import Period
 from tests.helpers import add, asserted, load_turtle, rows, said, verdicts
 
 ADA = "Ada Quist"
@@ -108,7 +109,7 @@ def test_a_return_opens_a_second_period_and_an_old_article_does_not(graph):
     )
     assert asserted(graph) == []
     add(graph, said(ADA, "employeeOf", "Acme", "d3", "2015-01-01"))
-    assert graph.why(outcome.fact).periods == [("2010-01-01", "2012-01-01", True), ("2015-01-01", None, False)]
+    assert graph.why(outcome.fact).periods == [Period("2010-01-01", "2012-01-01", True), Period("2015-01-01")]
     assert asserted(graph) == [(ADA, "employeeOf", "Acme")]
 
 

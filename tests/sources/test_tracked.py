@@ -5,7 +5,7 @@ import pytest
 
 from kgupdate import Entity
 from kgupdate.errors import InputError
-from kgupdate.sources.tracked import read_tracked
+from kgupdate.sources.tracked import read_tracked, with_short_names
 from tests.helpers import TURTLE_PREFIXES, load_turtle, write_lines
 from tests.sources.forms import table, workbook
 
@@ -65,9 +65,52 @@ def test_a_name_may_be_in_two_columns(header):
     assert read_tracked("a.csv") == (Entity("Ada Byrne", "person", ("Ada Byrne",), "global"),)
 
 
-def test_one_column_of_names_needs_no_header():
-    Path("a.csv").write_text('Ada Byrne\n"Acme, Inc."\n')
-    assert [entity.name for entity in read_tracked("a.csv")] == ["Ada Byrne", "Acme, Inc."]
+@pytest.mark.parametrize("header", [[], [["Companies"]]])
+def test_one_column_of_names_needs_no_header(header):
+    names = [*header, ["Zenith"], [], ["Acme, Inc."]]
+    for name, data in {"a.csv": table(names), "a.xlsx": workbook(Names=names)}.items():
+        Path(name).write_bytes(data)
+        assert [entity.name for entity in read_tracked(name)] == ["Zenith", "Acme, Inc."]
+
+
+def test_a_spreadsheet_may_be_laid_out_for_people():
+    rows = [
+        ["Companies we follow"],
+        ["No.", "ID", "Company Name", "Also known as", "Type"],
+        [1, "n/a", "Meridale", "Meridale Group, Meridale, Inc., MDL", "Public"],
+        [2, "n/a", "Tessaly", "n/a", "Private"],
+        [3, None, "BBB", "Bread, Butter & Beyond"],
+        ["Total: 3"],
+    ]
+    Path("a.xlsx").write_bytes(workbook(List=rows))
+    assert [(entity.type, *entity.names) for entity in read_tracked("a.xlsx")] == [
+        ("organization", "Meridale", "Meridale Group", "Meridale, Inc.", "MDL"),
+        ("organization", "Tessaly"),
+        ("organization", "BBB", "Bread, Butter & Beyond"),
+    ]
+
+
+def test_two_sheets_that_count_from_one_make_no_two_companies_one():
+    Path("a.xlsx").write_bytes(workbook(East=[["id", "name"], [1, "Acme"]], West=[["id", "name"], [1, "Zenith"]]))
+    with pytest.raises(InputError, match="'West', row 2: another sheet has the id 1 for Acme"):
+        read_tracked("a.xlsx")
+
+
+def test_a_company_is_also_tracked_without_its_legal_form():
+    names = [
+        "The Tessaly Company",
+        "Acme & Co.",
+        "Zenith, Inc.",
+        "Zenith AG",
+        "Eduardo Sá",
+        "The Who",
+        "National Bank plc",
+    ]
+    assert [entity.names[1:] for entity in with_short_names(read_tracked(names))] == [
+        ("Tessaly",),
+        ("Acme",),
+        *[()] * 5,
+    ]
 
 
 def test_a_query_picks_the_entities_from_the_store(graph):

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from kgupdate import KnowledgeGraph, ReadOptions
+from kgupdate import Extractor, KnowledgeGraph, ReadOptions
 from kgupdate.errors import InputError
 from kgupdate.watch import polling
 from kgupdate.watch.subscriptions import Subscription, subscriptions
@@ -107,6 +107,23 @@ def test_a_retracted_article_stays_out_while_it_is_in_the_feed(embedded, site, l
     embedded.retract("https://news.example.org/cancer")
     look(embedded, site.url("/feed", rss(story(ADA), story(IDA))))
     assert asserted(embedded) == [IDA]
+
+
+def test_a_retracted_article_stays_out_of_a_saved_feed_until_it_is_run(embedded, look):
+    Path("feed.xml").write_bytes(rss(story(ADA)))
+    look(embedded, "feed.xml")
+    embedded.retract("https://news.example.org/cancer")
+    Path("feed.xml").write_bytes(rss(story(ADA), story(IDA)))
+    assert (look(embedded, "feed.xml"), asserted(embedded)) == (0, [IDA])
+    embedded.run("feed.xml")
+    assert asserted(embedded) == [ADA, IDA]
+
+
+def test_an_edit_that_named_someone_tracked_may_be_taken_back(embedded, site, look):
+    tracking = Extractor(track=[ADA[0]])
+    for fact, expected in [(IDA, []), (ADA, [ADA]), (IDA, [])]:
+        look(embedded, site.url("/feed", rss(story(ADA, content=text(fact)))), extractor=tracking)
+        assert asserted(embedded) == expected
 
 
 def test_a_folder_gives_its_new_and_changed_files_and_reports_a_bad_one_once(embedded, look):

@@ -100,7 +100,7 @@ def _events(reader: Reader, cards: Iterable[Card], records: dict[str, Record]) -
         if card.claim.value.date:
             yield Event(card.claim.value.date, "happened", card)
             continue
-        for start, end, _ in (period_of(periods[iri]) for iri in record.all(KG.period)):
+        for start, end, *_ in (period_of(periods[iri]) for iri in record.all(KG.period)):
             yield from (Event(day, kind, card) for day, kind in ((start, "began"), (end, "ended")) if day)
 
 

@@ -9,7 +9,6 @@ from kgupdate.graph import lookup
 from kgupdate.graph.browsing.filters import Doubt, Filters
 from kgupdate.graph.browsing.reader import Card, Searcher, card_of
 from kgupdate.graph.browsing.sketching import DoubtfulName, doubtful_names
-from kgupdate.graph.model import Decision
 from kgupdate.graph.views import DecisionView, decision_view, decisions_numbered
 from kgupdate.graph.vocabulary import KG
 from kgupdate.novelty.claims import compare_claims

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from kgupdate.errors import InputError
 from kgupdate.records import Document
-from kgupdate.sources import json_records
+from kgupdate.sources import files, json_records
 from kgupdate.sources.formats import crawls, exports, feeds, pages, texts
-from kgupdate.sources.origin import Origin
+from kgupdate.sources.origin import ZIP_SIGNATURE, Origin
 
 Item = Document | pages.Page
 
@@ -33,7 +33,7 @@ _TABLE = Format(exports.read_table, ".csv .tsv .tab", "text/csv text/tab-separat
 FORMATS = (
     Format(crawls.read_crawl, ".warc .wet", opening=rb"WARC/\d", streamed=True),
     Format(exports.read_parquet, ".parquet", opening=rb"PAR1\x15", streamed=True),
-    Format(exports.read_table, ".xlsx .xlsm", opening=rb"PK\x03\x04", streamed=True),
+    Format(exports.read_table, ".xlsx .xlsm", opening=ZIP_SIGNATURE, streamed=True),
     Format(
         feeds.read_feed,
         ".rss .atom .xml .rdf",
@@ -62,6 +62,10 @@ FORMATS = (
 SUFFIXES = {suffix: format for format in FORMATS for suffix in format.suffixes.split()}
 _MEDIA_TYPES = {media_type: format for format in FORMATS for media_type in format.media_types.split()}
 _UNREADABLE = set(".doc .docx .odt .ods .xls .rtf .pdf .zip .tar .tgz .7z .epub .opml .ttl .nt".split())
+
+
+def is_readable(path: Path) -> bool:
+    return files.format_suffix(path) in SUFFIXES
 
 
 def format_of(origin: Origin) -> Format:

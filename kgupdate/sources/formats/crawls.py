@@ -19,6 +19,7 @@ _GENERAL_CRAWL = re.compile(rb"^isPartOf: CC-MAIN", re.MULTILINE)
 _DATE_IN_URL = re.compile(r"/((?:19|20)\d\d[/-](?:0[1-9]|1[0-2])[/-](?:0[1-9]|[12]\d|3[01]))\b")
 _SENTENCE_END = re.compile(r"[.!?。][\"'\u201d\u2019)]*(\[\d+\])*$")
 _WORDS_OF_PROSE = 15
+_WORDS_OF_TITLE = 45
 
 
 def read_crawl(origin: Origin) -> Iterator[Document | Page]:
@@ -57,8 +58,7 @@ def _payload(record: "WarcRecord") -> bytes:
         data = record.reader.read(files.MAX_RECORD_BYTES + 1)
     except OSError as error:
         raise InputError(f"{_url(record)} can't be read: {error}") from None
-    if len(data) > files.MAX_RECORD_BYTES:
-        raise files.past_limit(files.MAX_RECORD_BYTES)
+    files.check_size(data)
     return data
 
 
@@ -82,12 +82,10 @@ def _text(record: "WarcRecord", fresh: bool) -> Document | None:
     It has no date of publication. That of the crawl is near it, unless the crawl was of the whole web.
     """
     url, lines = _url(record), [line.strip() for line in _payload(record).decode(errors="replace").splitlines()]
-    title = (
-        lines.pop(0) if lines and not lines[0].endswith(".") and len(lines[0].split()) < 3 * _WORDS_OF_PROSE else None
-    )
-    text = paragraphs(
-        [line for line in lines if _SENTENCE_END.search(line[-20:]) or line.count(" ") >= _WORDS_OF_PROSE]
-    )
+    has_title = bool(lines) and not lines[0].endswith(".") and len(lines[0].split()) < _WORDS_OF_TITLE
+    title = lines.pop(0) if has_title else None
+    prose = [line for line in lines if _SENTENCE_END.search(line[-20:]) or line.count(" ") >= _WORDS_OF_PROSE]
+    text = paragraphs(prose)
     in_url = _DATE_IN_URL.search(url or "")
     date = in_url[1] if in_url else record.headers.get("WARC-Date") if fresh else None
     return Document(url, text, title or None, date and parse_date(date), url) if text and url else None

@@ -9,19 +9,21 @@ from html import unescape
 from typing import Any, NamedTuple
 from urllib.parse import urljoin
 
-from kgupdate.dates import order_shown, parse_date
+from kgupdate.dates import DateOrder, order_among, parse_date
 from kgupdate.errors import AmbiguousDateError, InputError, at_place
 from kgupdate.records import Document, digest
 from kgupdate.sources import files
 from kgupdate.sources.articles import DATE_ORDER_FLAGS
 from kgupdate.sources.fields import Fields, storable
 from kgupdate.sources.formats.texts import whole_file_id
+from kgupdate.sources.json_records import whole_object
 from kgupdate.sources.markup import text_of
 from kgupdate.sources.origin import Origin
-from kgupdate.sources.summaries import Summary
+from kgupdate.sources.teasers import Teaser
 
 JSON_FEED = rb'(?s)\{.*?"version"\s*:\s*"https?:[\\/]+jsonfeed\.org'
 _IRI = re.compile(r"(https?|tag|urn):\S+")
+_CLOSING_TAG = re.compile(rb"</([\w:]*feed|rss|rdf:rdf)\s*>", re.IGNORECASE)
 _CUT_SHORT = re.compile(r"(…|\.\.\.)\W*$")
 
 logger = logging.getLogger(__name__)
@@ -51,14 +53,14 @@ def read_feed(origin: Origin) -> Iterator[Document]:
     if not feed.get("version"):
         raise InputError(f"{origin.name}: not an RSS or Atom feed")
     entries = [_xml_entry(dict(entry)) for entry in feed.entries]
-    if re.search(rb"</([\w:]*feed|rss|rdf:rdf)\s*>", data.getvalue().replace(b"\0", b""), re.IGNORECASE) is None:
+    if not _CLOSING_TAG.search(data.getvalue().replace(b"\0", b"")):  # the nulls are those of UTF-16
         yield from _documents(entries[:-1], origin)
         raise InputError(f"{origin.name}: the feed is cut off, after {max(len(entries) - 1, 0)} whole entries")
     yield from _documents(entries, origin)
 
 
 def read_json_feed(origin: Origin) -> Iterator[Document]:
-    feed = origin.json_object()
+    feed = whole_object(origin)
     with at_place(origin.name):
         items = Fields(feed).records("items")
     entries = origin.parsed(((f"item {number}", item) for number, item in enumerate(items, 1)), _json_entry)
@@ -91,26 +93,33 @@ def _json_entry(item: Fields) -> _Entry:
 
 def _documents(entries: Sequence[_Entry], origin: Origin) -> Iterator[Document]:
     uses = Counter(name for entry in entries for name in {entry.id, entry.link} if name)
-    orders = {order_shown(entry.date or "") for entry in entries} - {None}
-    order = origin.options.date_order or (orders.pop() if len(orders) == 1 else None)
-    for number, entry in enumerate(entries, 1):
+    order = origin.options.date_order or order_among(entry.date or "" for entry in entries)
+
+    def document(numbered: tuple[int, _Entry]) -> Document | None:
+        number, entry = numbered
         text, link = max(entry.content, entry.summary, key=len), _absolute(entry.link, origin)
-        if len(text) > files.MAX_RECORD_BYTES:
-            origin.on_error(InputError(f"{origin.name}, entry {number}: {files.past_limit(files.MAX_RECORD_BYTES)}"))
-            continue
-        try:
-            date = entry.date and parse_date(entry.date, order)
-        except InputError as error:
-            advice = f", or give {DATE_ORDER_FLAGS}" if isinstance(error, AmbiguousDateError) else ""
-            logger.warning("%s, entry %d: read as undated, since %s%s", origin.name, number, error, advice)
-            date = None
+        if not (text or entry.title or link):
+            return None
+        files.check_size(text)
         # A guid or link that is used twice names nothing.
         guid, own_link = (name if uses[name or ""] == 1 else None for name in (entry.id, entry.link))
-        name = _id(guid, own_link, origin)
-        fields = name or digest(link, entry.title, text), text, unescape(entry.title or "") or None, date or None, link
-        if text or entry.title or link:
-            is_whole = entry.content and not _CUT_SHORT.search(text[-20:])
-            yield Document(*fields) if is_whole else Summary(*fields, updated=entry.updated)
+        name = _id(guid, own_link, origin) or digest(link, entry.title, text)
+        title, date = unescape(entry.title or "") or None, _date(entry, order, f"{origin.name}, entry {number}")
+        if entry.content and not _CUT_SHORT.search(text[-20:]):
+            return Document(name, text, title, date, link)
+        return Teaser(name, text, title, date, link, updated=entry.updated)
+
+    return filter(None, origin.parsed(((f"entry {n}", (n, entry)) for n, entry in enumerate(entries, 1)), document))
+
+
+def _date(entry: _Entry, order: DateOrder | None, place: str) -> str | None:
+    """The user can't mend another's feed, so a bad date doesn't cost the entry."""
+    try:
+        return parse_date(entry.date, order) if entry.date else None
+    except InputError as error:
+        advice = f", or give {DATE_ORDER_FLAGS}" if isinstance(error, AmbiguousDateError) else ""
+        logger.warning("%s: read as undated, since %s%s", place, error, advice)
+        return None
 
 
 def _id(guid: str | None, link: str | None, origin: Origin) -> str | None:
@@ -119,7 +128,8 @@ def _id(guid: str | None, link: str | None, origin: Origin) -> str | None:
         return storable(guid)
     feed = whole_file_id(origin)
     in_feed = storable(f"feed-{digest(feed)}#{guid}") if guid and feed else None
-    return in_feed or _absolute(link, origin) if origin.url else _absolute(link, origin) or in_feed
+    page = _absolute(link, origin)
+    return (in_feed or page) if origin.url else (page or in_feed)
 
 
 def _absolute(link: str | None, origin: Origin) -> str | None:

@@ -126,12 +126,11 @@ def _unambiguous(date: str | None, html: str) -> str | None:
 
 def _title(stated: str | None, tree: Any) -> str | None:
     """Without the site's name, which the heading lacks."""
-    headings = (" ".join("".join(heading.itertext()).split()) for heading in tree.iter("h1"))
     if stated is None:
         return None
-    return next((h for h in headings if h in stated and 2 * len(h) > len(stated)), None) or max(
-        _TITLE_PARTS.split(stated), key=len
-    )
+    headings = (" ".join("".join(heading.itertext()).split()) for heading in tree.iter("h1"))
+    fitting = (heading for heading in headings if heading in stated and 2 * len(heading) > len(stated))
+    return next(fitting, None) or max(_TITLE_PARTS.split(stated), key=len)
 
 
 def _own_url(tree: Any) -> str | None:

@@ -11,6 +11,7 @@ from kgupdate.sources.articles import document_from_record
 from kgupdate.sources.fields import storable
 from kgupdate.sources.markup import text_of
 from kgupdate.sources.origin import Origin
+from kgupdate.sources.urls import is_url
 
 _FRONT_MATTER = re.compile(r"\s*(---|\+\+\+)[ \t]*\n(\s*\w+ *[:=].*?)\n\1", re.DOTALL)
 _SETTING = re.compile(r"""^(\w+) *[:=] *(["']?)(.*)\2[ \t]*$""", re.MULTILINE)
@@ -36,11 +37,12 @@ def read_markdown(origin: Origin) -> Iterator[Document]:
     if front := _FRONT_MATTER.match(text):
         text, settings = text[front.end() :], {name.lower(): value for name, _, value in _SETTING.findall(front[2])}
     html = MarkdownIt().enable("table").render(text)
-    if (heading := _HEADING.match(html)) and settings.setdefault("title", text_of(heading[1])) == text_of(heading[1]):
-        html = html[heading.end() :]
+    if heading := _HEADING.match(html):
+        settings.setdefault("title", text_of(heading[1]))
+        html = html[heading.end() :] if settings["title"] == text_of(heading[1]) else html
     record = {"url": origin.url, **settings, "text": text_of(html), "entities": None}
     # An id or a relative URL in front matter holds within one site.
-    record["url"] = record["url"] if "://" in (record["url"] or "") else None
+    record["url"] = record["url"] if is_url(record["url"]) else None
     record["id"] = record["url"] or whole_file_id(origin)
     with at_place(origin.name):
         yield document_from_record(record, origin.options.date_order)

@@ -50,7 +50,8 @@ class Client:
         self, url: str, *, link: bool = False, polite: bool = False, headers: Mapping[str, str] | None = None
     ) -> Iterator[Answer]:
         """A `link` is a stranger's; otherwise the URL's own host is trusted. `polite` heeds robots.txt and the rate."""
-        with self._followed(url, None if link else parsed_url(url).host, polite, polite, headers or {}) as answer:
+        trusted = None if link else parsed_url(url).host
+        with self._followed(url, trusted, headers or {}, paced=polite, by_robots=polite) as answer:
             yield answer
 
     def post(self, url: str, body: bytes) -> None:
@@ -61,16 +62,14 @@ class Client:
 
     @contextmanager
     def _followed(
-        self, url: str, trusted: str | None, paced: bool, by_robots: bool, headers: Mapping[str, str]
+        self, url: str, trusted: str | None, headers: Mapping[str, str], *, paced: bool, by_robots: bool
     ) -> Iterator[Answer]:
         for _ in range(_MAX_REDIRECTS):
-            target = parsed_url(url)
+            target, shown = parsed_url(url), without_secrets(url)
             host, site = self._host(target.host), target._replace(path=None, query=None, fragment=None).url
             if by_robots:
-                host.check_robots(
-                    without_secrets(url), site, partial(self._robots, site, trusted, without_secrets(url))
-                )
-            host.await_turn(without_secrets(url), self._options.host_delay if paced else 0)
+                host.check_robots(shown, site, partial(self._robots, site, trusted, shown))
+            host.await_turn(shown, self._options.host_delay if paced else 0)
             with self._request("GET", target, trusted, headers) as answer:
                 if answer.status == 304 or answer.status < 300:
                     yield answer
@@ -85,7 +84,7 @@ class Client:
         """By RFC 9309, a missing file allows all, and one that can't be reached for now allows nothing."""
         data = b""
         try:
-            with self._followed(f"{site}/robots.txt", trusted, True, False, {}) as answer:
+            with self._followed(f"{site}/robots.txt", trusted, {}, paced=True, by_robots=False) as answer:
                 while len(data) < _ROBOTS_BYTES and (chunk := next(answer.body, None)):
                     data += chunk
         except FetchError as error:
@@ -97,21 +96,12 @@ class Client:
     def _request(
         self, method: str, target: Url, trusted: str | None, headers: Mapping[str, str], body: bytes | None = None
     ) -> Iterator[Answer]:
+        host = target.host or ""
         # A webhook's path is often its secret.
-        url, host = (
-            without_secrets(target.url) if body is None else f"{target.scheme}://{target.netloc}",
-            target.host or "",
-        )
+        url = without_secrets(target.url) if method == "GET" else f"{target.scheme}://{target.netloc}"
         address = host if host == trusted or self._options.allow_private_links else public_address(host, url)
-        login = urllib3.make_headers(basic_auth=unquote(target.auth)) if target.auth else {}
-        headers = {**_HEADERS, **login, **headers, "Host": target.netloc or ""}
-        proxy = None if proxy_bypass(host) else getproxies().get(target.scheme or "")
         try:
-            # The certificate must be the name's, whatever address is dialled. A proxy dials for itself.
-            named = {"server_hostname": host.strip("[]")} if target.scheme == "https" and not proxy else {}
-            pool = _pools(proxy).connection_from_host(host if proxy else address, target.port, target.scheme, named)
-            path = target._replace(auth=None).url if proxy and target.scheme == "http" else target.request_uri
-            response = pool.urlopen(method, path, body, headers, False, False, False, _TIMEOUT, preload_content=False)
+            response = _send(method, target, address, headers, body)
         except (HTTPError, ValueError) as error:
             raise FetchError(f"{url}: can't be reached: {error.__cause__ or error}", passing=True) from None
         try:
@@ -130,6 +120,28 @@ class Client:
             self._host(host).close_for(wait)
         passing = response.status >= 500 or response.status in _PASSING_STATUSES
         return FetchError(f"{url}: the server answers {response.status} {response.reason}", passing=passing, wait=wait)
+
+
+def _send(
+    method: str, target: Url, address: str, headers: Mapping[str, str], body: bytes | None
+) -> urllib3.BaseHTTPResponse:
+    """The certificate must be the host name's, whatever `address` is dialled. A proxy dials for itself."""
+    host = target.host or ""
+    login = urllib3.make_headers(basic_auth=unquote(target.auth)) if target.auth else {}
+    proxy = None if proxy_bypass(host) else getproxies().get(target.scheme or "")
+    named = {"server_hostname": host.strip("[]")} if target.scheme == "https" and not proxy else {}
+    pool = _pools(proxy).connection_from_host(host if proxy else address, target.port, target.scheme, named)
+    return pool.urlopen(
+        method,
+        target._replace(auth=None).url if proxy and target.scheme == "http" else target.request_uri,
+        body,
+        {**_HEADERS, **login, **headers, "Host": target.netloc or ""},
+        retries=False,
+        redirect=False,
+        assert_same_host=False,
+        timeout=_TIMEOUT,
+        preload_content=False,
+    )
 
 
 @cache

@@ -3,7 +3,7 @@
 import logging
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TypeVar
@@ -26,60 +26,78 @@ _LONGEST_WAIT = 60
 logger = logging.getLogger(__name__)
 
 
+class Downloader:
+    """A `patient` one asks again when a server names a short wait."""
+
+    def __init__(self, options: ReadOptions, *, patient: bool = True) -> None:
+        self.client, self._tries = Client(options), _TRIES if patient else 1
+
+    @contextmanager
+    def download(self, url: str, options: ReadOptions, on_error: ErrorHandler) -> Iterator[Origin]:
+        with ExitStack() as closing:
+            answer = self._trying(lambda: closing.enter_context(self.client.get(url)))
+            yield closing.enter_context(saved(answer, options, on_error))
+
+    def linked_page(self, summary: Document) -> Page | Document:
+        """Raises `FetchError` for a page that may be had later. For one that can't, the summary must do."""
+        try:
+            return self._trying(lambda: self._page(summary))
+        except FetchError as error:
+            if error.passing:
+                raise
+            logger.warning("%s. Its summary is read instead", error)
+            return summary
+
+    def _page(self, summary: Document) -> Page:
+        with self.client.get(summary.url or "", link=True, polite=True) as answer:
+            content_type, html = answer.headers.get("Content-Type", "text/html"), bytearray()
+            if "html" not in content_type.lower():
+                raise FetchError(f"{answer.url}: not a web page, but {content_type}")
+            _check_length(answer, _stated_length(answer), files.MAX_RECORD_BYTES)
+            for chunk in answer.body:
+                html += chunk
+                _check_length(answer, len(html), files.MAX_RECORD_BYTES)
+        return Page(bytes(html), summary.url, content_type, entry=summary)
+
+    def _trying(self, fetch: Callable[[], T]) -> T:
+        for _ in range(self._tries - 1):
+            try:
+                return fetch()
+            except FetchError as error:
+                if not 0 < error.wait <= _LONGEST_WAIT:
+                    raise
+                time.sleep(error.wait)
+        return fetch()
+
+
 @contextmanager
-def downloaded(answer: Answer, options: ReadOptions, on_error: ErrorHandler) -> Iterator[Origin]:
-    """All of it first, since reading may take hours, and no server waits so long."""
-    url, suffix = answer.url, files.format_suffix(urlsplit(answer.url).path)
+def saved(answer: Answer, options: ReadOptions, on_error: ErrorHandler) -> Iterator[Origin]:
+    """All of it goes into a file first, since reading may take hours, and no server waits so long."""
+    _check_length(answer, _stated_length(answer), MAX_DOWNLOAD_BYTES)
     with TemporaryDirectory(prefix="kgupdate-") as folder:
-        path = Path(folder, "download")
-        origin = Origin(path, url, suffix, options, on_error, answer.headers.get("Content-Type", ""))
+        path, suffix = Path(folder, "download"), files.format_suffix(urlsplit(answer.url).path)
+        origin = Origin(path, answer.url, suffix, options, on_error, answer.headers.get("Content-Type", ""))
         limit = files.MAX_WHOLE_BYTES
-        _check_stated_length(answer, MAX_DOWNLOAD_BYTES)
         with path.open("wb") as file:
             for chunk in answer.body:
                 file.write(chunk)
-                if file.tell() > limit:
-                    with origin.again() as opening:
-                        if limit == MAX_DOWNLOAD_BYTES or not format_of(opening).streamed:
-                            raise FetchError(f"{url}: {files.past_limit(limit)}")
+                if limit < min(file.tell(), MAX_DOWNLOAD_BYTES) and _is_streamed(origin):
                     limit = MAX_DOWNLOAD_BYTES
+                _check_length(answer, file.tell(), limit)
         with origin:
             yield origin
 
 
-def patiently(fetch: Callable[[], T]) -> T:
-    """Ask again when the server names a short wait."""
-    for _ in range(_TRIES - 1):
-        try:
-            return fetch()
-        except FetchError as error:
-            if not 0 < error.wait <= _LONGEST_WAIT:
-                raise
-            time.sleep(error.wait)
-    return fetch()
+def _is_streamed(origin: Origin) -> bool:
+    with origin.again() as opening:
+        return format_of(opening).streamed
 
 
-def linked_page(summary: Document, client: Client) -> Page | Document:
-    """Raises `FetchError` for a page that may be had later."""
-    try:
-        with client.get(summary.url or "", link=True, polite=True) as answer:
-            content_type, html = answer.headers.get("Content-Type", "text/html"), bytearray()
-            if "html" not in content_type.lower():
-                raise FetchError(f"{answer.url}: not a web page, but {content_type}")
-            _check_stated_length(answer, files.MAX_RECORD_BYTES)
-            for chunk in answer.body:
-                html += chunk
-                if len(html) > files.MAX_RECORD_BYTES:
-                    raise FetchError(f"{answer.url}: {files.past_limit(files.MAX_RECORD_BYTES)}")
-    except FetchError as error:
-        if error.passing:
-            raise
-        logger.warning("%s. Its summary is read instead", error)
-        return summary
-    return Page(bytes(html), summary.url, content_type, entry=summary)
-
-
-def _check_stated_length(answer: Answer, limit: int) -> None:
+def _stated_length(answer: Answer) -> float:
     stated = answer.headers.get("Content-Length", "")
-    if stated.isdecimal() and float(stated) > limit:
+    return float(stated) if stated.isdecimal() else 0
+
+
+def _check_length(answer: Answer, length: float, limit: int) -> None:
+    if length > limit:
         raise FetchError(f"{answer.url}: {files.past_limit(limit)}")

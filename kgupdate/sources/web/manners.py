@@ -17,8 +17,10 @@ class Host:
     """Threads share one."""
 
     def __init__(self) -> None:
-        self._turns, self._next_turn, self._closed_until, self._crawl_delay = threading.Lock(), 0.0, 0.0, 0.0
-        self._asking, self._robots = threading.Lock(), dict[str, tuple[Protego, float]]()
+        self._turns, self._asking = threading.Lock(), threading.Lock()
+        self._next_turn = self._closed_until = self._crawl_delay = 0.0
+        self._robots: dict[str, tuple[Protego, float]] = {}
+        """By site: the rules, and when they run out."""
 
     def await_turn(self, url: str, delay: float) -> None:
         with self._turns:

@@ -7,10 +7,11 @@ from itertools import islice, product
 from typing import Any, NamedTuple
 
 from kgupdate.attributes.triples import Term
-from kgupdate.errors import InputError, at_place, raise_error
+from kgupdate.errors import InputError, at_place
 from kgupdate.records import Document
 from kgupdate.sources.fields import Fields
-from kgupdate.sources.files import FilePath, parse_records, read_lines, shown
+from kgupdate.sources.files import FilePath, shown
+from kgupdate.sources.json_records import read_json_lines
 from kgupdate.sources.listings import file_records
 from kgupdate.sources.tables import Columns
 from kgupdate.training.labels import with_text
@@ -48,7 +49,7 @@ def read_seeds(path: FilePath) -> list[Statement]:
 def read_labelled(paths: Iterable[FilePath], articles: Mapping[str, Document] = {}) -> list[LabelledText]:
     """In place of `text`, a record may give `article`, `start` and `end`."""
     parse = partial(_labelled_text, articles=articles)
-    return [text for path in paths for text in parse_records(path, read_lines(path), parse, raise_error)]
+    return [text for path in paths for text in read_json_lines(path, parse)]
 
 
 def _labelled_text(record: Mapping[str, Any], articles: Mapping[str, Document]) -> LabelledText:

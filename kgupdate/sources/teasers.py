@@ -1,4 +1,4 @@
-"""A feed's entry that may be only the beginning of its article."""
+"""A feed's entry with only a summary, which may be only the beginning of its article."""
 
 from dataclasses import dataclass
 from typing import TypeGuard
@@ -10,7 +10,7 @@ _VERSION_PREFIX = "summary-"
 
 
 @dataclass(frozen=True, slots=True)
-class Summary(Document):
+class Teaser(Document):
     """The whole article takes its place in the store, and never the reverse."""
 
     updated: str | None = None
@@ -18,12 +18,12 @@ class Summary(Document):
 
     @property
     def version(self) -> str:
-        return _VERSION_PREFIX + super(Summary, self).version
+        return _VERSION_PREFIX + super(Teaser, self).version
 
     @staticmethod
     def is_version(version: str | None) -> bool:
         return (version or "").startswith(_VERSION_PREFIX)
 
 
-def is_worth_following(item: object) -> TypeGuard[Summary]:
-    return isinstance(item, Summary) and item.url is not None and len(item.text) < _LONGEST_TEASER
+def is_worth_following(item: object) -> TypeGuard[Teaser]:
+    return isinstance(item, Teaser) and item.url is not None and len(item.text) < _LONGEST_TEASER
