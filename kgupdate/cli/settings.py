@@ -59,7 +59,7 @@ _STORE_OPTIONS: dict[str, tuple[Any, Any]] = {
     "update_url": (Annotated[str | None, option("update_url", "Where the endpoint takes updates.")], None),
     "user": (Annotated[str | None, option("user", "The endpoint's user. Set KGUPDATE_PASSWORD too.")], None),
     "timeout": (Annotated[float, option("timeout", "Seconds to wait for the endpoint.", min=0.001)], 120),
-    "retries": (Annotated[int, option("retries", "How often to try a failed request again.", min=0)], 4),
+    "retries": (Annotated[int, option("retries", "How often to try a failed request again.", min=0)], 12),
 }
 _READ_OPTIONS: dict[str, tuple[Any, Any]] = {
     "encoding": (
