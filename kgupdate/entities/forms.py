@@ -5,6 +5,7 @@ from collections.abc import Container, Iterable
 from dataclasses import dataclass, field
 
 from kgupdate.entities import names
+from kgupdate.entities.body_names import body_words, is_acronym, is_common_noun, same_body
 from kgupdate.entities.text import FILLERS, fold, singular
 from kgupdate.records import Entity
 
@@ -32,8 +33,7 @@ def gather_forms(
     for cluster in clusters:
         _index(by_word, cluster, cluster.forms)
 
-    # Long names first, and of two spellings the one with small letters, so that it becomes the label.
-    for name in sorted(votes, key=lambda name: (-len(fold(name)), name.isupper() or name.islower())):
+    for name in sorted(votes, key=_fitness_as_label):
         kind = votes[name].most_common(1)[0][0]
         nearby = {id(cluster): cluster for word in _index_words(name) for cluster in by_word[word]}
         possible = [
@@ -47,9 +47,14 @@ def gather_forms(
     return {form: entity for cluster in clusters for entity in [_entity(cluster)] for form in cluster.forms}
 
 
+def _fitness_as_label(name: str) -> tuple[int, bool, bool]:
+    """Best first: the longest name, and of its spellings one in mixed case and without a possessive."""
+    return -len(fold(name)), name.isupper() or name.islower(), name.endswith(("'s", "\u2019s"))
+
+
 def _index_words(name: str) -> list[str]:
-    words = [singular(word) for word in (*fold(name), *names.body_words(name)) if word not in FILLERS]
-    return [*words, *(["acronym"] if names.is_acronym(name) else [])]
+    words = [singular(word) for word in (*fold(name), *body_words(name)) if word not in FILLERS]
+    return [*words, *(["acronym"] if is_acronym(name) else [])]
 
 
 def _index(by_word: dict[str, list[_Cluster]], cluster: _Cluster, forms: list[str]) -> None:
@@ -79,7 +84,9 @@ def _fits(name: str, kind: str, cluster: _Cluster) -> bool:
             and names.is_distinctive(cluster.forms[0], kind)
             and names.shortens(cluster.forms[0], name, kind)
         )
-    return any(names.same_body(name, form) or (cluster.given and names.same_body(form, name)) for form in cluster.forms)
+    if is_common_noun(name):
+        return singular(fold(name)[0]) in map(singular, fold(cluster.forms[0]))
+    return any(same_body(name, form) or (cluster.given and same_body(form, name)) for form in cluster.forms)
 
 
 def _entity(cluster: _Cluster) -> Entity:

@@ -4,7 +4,11 @@ import re
 import unicodedata
 from functools import lru_cache
 
-_ACCENT = re.compile(r"[\u0300-\u036f]")
+from rapidfuzz.distance import OSA
+
+from kgupdate.entities.japanese import has_kanji
+
+_ACCENT = re.compile(r"[\u00ad\u0300-\u036f]")  # with the soft hyphen
 _POSSESSIVE = re.compile(r"['\u2019]s\b")
 _INSIDE_ABBREVIATION = re.compile(r"(?<=\b\w)\.(?=\w\b)|['\u2019]")
 _PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "\u0131": "i", "æ": "ae", "&": " and "})
@@ -25,9 +29,17 @@ def lower_words(text: str) -> list[str]:
 
 
 def singular(word: str) -> str:
-    return word[:-1] if len(word) > 3 and word.endswith("s") and not word.endswith("ss") else word
+    is_plural = len(word) > 3 and word.endswith("s") and not word.endswith("ss") and word != "news"
+    return word[:-1] if is_plural else word
 
 
 def contains(longer: tuple[str, ...], shorter: tuple[str, ...]) -> bool:
     """Whether `shorter` is an unbroken run of words in `longer`."""
     return any(longer[i : i + len(shorter)] == shorter for i in range(len(longer) - len(shorter) + 1))
+
+
+def is_slip(one: str, other: str) -> bool:
+    """Whether two folded words are the same, but for one slip of the pen."""
+    comparable = min(len(one), len(other)) >= 5 and one[0] == other[0] and (one + other).isalpha()
+    comparable = comparable and not has_kanji(one)  # brothers' names differ in one
+    return one == other or (comparable and OSA.distance(one, other) == 1)

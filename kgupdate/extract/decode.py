@@ -29,6 +29,7 @@ class Candidate(NamedTuple):
     ended: float
     other_end: Span | None = None
     """Where the subject is named, as the value of the same fact in the other direction."""
+    clearly_named: bool = True
 
 
 def decode_window(window: Window, words: Words, named: Sequence[Named], model: Model) -> Iterator[Candidate]:

@@ -28,6 +28,8 @@ if TYPE_CHECKING:
     from kgupdate.extract.neural import NeuralReader
 
 _QUOTE_MARGIN = 400
+_WITH_UNCLEAR_NAME = 0.6
+"""The most confidence that a fact gets when a name in it may be wrong. That leaves it to a reviewer."""
 
 
 class Extractor:
@@ -142,6 +144,7 @@ class Extractor:
     def _mentions(self, words: Words, source: Source, given: list[NameSpan] | None) -> Iterator[Mention]:
         for candidate in self._reader.candidates(words, given):
             confidence = self.manifest.confidence(candidate.score, candidate.relation.name)
+            confidence = confidence if candidate.clearly_named else min(confidence, _WITH_UNCLEAR_NAME)
             # Reviewers see nothing under the model's own threshold, so their lessons say nothing of it.
             weights = self._lessons if confidence >= self.manifest.threshold else None
             if weights or confidence >= self.threshold:

@@ -2,11 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from kgupdate.entities import names
+from kgupdate.entities.body_names import is_common_noun
 from kgupdate.entities.finder import NameFinder, NameSpan
 from kgupdate.entities.forms import gather_forms
 from kgupdate.extract.edges import tidy
@@ -16,6 +17,7 @@ from kgupdate.records import Entity
 
 _MAX_NAME_WORDS = 16
 _KIN = frozenset("mother father parents son daughter grandmother grandfather grandson granddaughter uncle aunt".split())
+_AFTER_NAMES = frozenset("OBE MBE CBE KBE DBE QC KC MP MEP MSP PhD MD".split())
 _BIRTH_NAME_FOLLOWS = re.compile(r"(?:(?:was|[,(]) born|(?:^|[.¶] )Born|née)$")
 
 
@@ -26,29 +28,43 @@ class Named(NamedTuple):
 
 def name_entities(words: Words, given: Sequence[NameSpan], tagged: Sequence[Tagged]) -> list[Named]:
     """Every naming of an entity, in text order and without overlaps."""
-    tidied = (Tagged(span, kind) for rough, kind in tagged if (span := tidy(rough, words)))
-    found = [name for name in tidied if _can_be_name(name.span, words)]
+    found = [name for name in _tidied(tagged, words) if _can_be_name(name.span, words)]
     found_at = {word: name for name in found for word in range(*name.span)}
     named = list(_given(words, given, found_at))
     taken = {word for name in named for word in range(*name.span)}
     found = [name for name in found if taken.isdisjoint(range(*name.span))]
 
     present = dict.fromkeys(name.entity for name in named)
-    form_at = {span: clean(words.written(span)) for span, _ in found}
-    first_named = {form_at[span]: span for span, _ in reversed(found)}
+    form_at = {name.span: clean(words.written(name.span)) for name in found}
+    first_named = {form: span for span, form in reversed(form_at.items())}
     relatives = {name for name, span in first_named.items() if not _KIN.isdisjoint(_before(span, words, 3))}
-    by_form = gather_forms(((form_at[span], kind) for span, kind in found), present, relatives)
-    named += [Named(span, by_form[form_at[span]]) for span, _ in found]
+    by_form = gather_forms(((form_at[name.span], name.type) for name in found), present, relatives)
+    named += [Named(span, by_form[form]) for span, form in form_at.items()]
     taken.update(word for name in found for word in range(*name.span))
 
     # The model may miss a name in one sentence that it found in another.
-    for start, end, bearers in NameFinder(e for e in dict.fromkeys(by_form.values()) if e not in present).find(
-        words.text
-    ):
+    finder = NameFinder(entity for entity in dict.fromkeys(by_form.values()) if entity not in present)
+    for start, end, bearers in finder.find(words.text):
         span = words.covering(start, end)
         if taken.isdisjoint(range(*span)) and words.text[start].isupper() and span.end - span.start > 1:
             named.append(Named(span, bearers[0]))
     return sorted(named, key=lambda name: name.span)
+
+
+def unclearly_named(named: Iterable[Named], tagged: Sequence[Tagged], words: Words) -> set[Entity]:
+    """Those whose name may be only a part of one, as "Nine" is of "Bali Nine", or none, like "the Trust"."""
+    clear = {clean(words.written(name.span)) for name in _tidied(tagged, words) if name.clear}
+    found = {entity for _, entity in named if entity.scope == "found"}
+    return {e for e in found if e.name not in clear or (e.type != "person" and is_common_noun(e.name))}
+
+
+def _tidied(tagged: Iterable[Tagged], words: Words) -> Iterator[Tagged]:
+    for name in tagged:
+        span = tidy(name.span, words)
+        if span and name.type == "person" and span.end - span.start > 2:
+            span = tidy(Span(span.start, span.end - (words.forms[span.end - 1] in _AFTER_NAMES)), words)
+        if span:
+            yield name._replace(span=span)
 
 
 def _given(words: Words, matches: Sequence[NameSpan], found_at: dict[int, Tagged]) -> Iterable[Named]:

@@ -7,7 +7,7 @@ from pathlib import Path
 from kgupdate.entities.finder import NameSpan
 from kgupdate.extract.decode import Candidate, decode_window
 from kgupdate.extract.model import Model
-from kgupdate.extract.naming import name_entities
+from kgupdate.extract.naming import name_entities, unclearly_named
 from kgupdate.extract.reconcile import reconcile
 from kgupdate.extract.windows import Tagged, read_windows
 from kgupdate.extract.words import Words
@@ -28,7 +28,9 @@ class NeuralReader:
         earlier: list[Tagged] = []
         while section := list(islice(windows, _WINDOWS_AT_ONCE)):
             tagged = [name for window in section for name in window.names]
-            named = name_entities(words, given, [*earlier, *tagged])
+            named = name_entities(words, given, earlier + tagged)
+            unclear = unclearly_named(named, earlier + tagged, words)
             for window in section:
-                yield from decode_window(window, words, named, self._model)
+                for found in decode_window(window, words, named, self._model):
+                    yield found._replace(clearly_named=unclear.isdisjoint((found.subject, found.object)))
             earlier = tagged

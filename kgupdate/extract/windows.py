@@ -14,11 +14,15 @@ from kgupdate.records import ENTITY_TYPES
 
 _OWN_PIECES = 190
 _CONTEXT_PIECES = 70
+_CLEAR_EDGES = 0.95
+"""Of the names that are tagged less surely than this, about half are cut short or run on. Above it, hardly any are."""
 
 
 class Tagged(NamedTuple):
     span: Span
     type: str
+    clear: bool = True
+    """Whether the tagger is sure where the name begins and ends."""
 
 
 class Window(NamedTuple):
@@ -77,11 +81,13 @@ def _context(words: Words, totals: Integers, own: Span, name: Span | None) -> li
 
 def tagged_names(scores: Floats, positions: list[int]) -> Iterator[Tagged]:
     weights = np.exp(scores - scores.max(axis=1, keepdims=True))
-    begins, insides = weights[:, 1::2], weights[:, 2::2]
-    in_name = (begins + insides).sum(axis=1) > weights[:, 0]
-    for start, end in runs(in_name, begins.sum(axis=1) > insides.sum(axis=1)):
-        kind = ENTITY_TYPES[int((begins + insides)[start:end].sum(axis=0).argmax())]
-        yield Tagged(Span(positions[start], positions[start] + end - start), kind)
+    chances = weights / weights.sum(axis=1, keepdims=True)
+    of_type = chances[:, 1::2] + chances[:, 2::2]
+    begins, continues = chances[:, 1::2].sum(axis=1), chances[:, 2::2].sum(axis=1)
+    for start, end in runs(begins + continues > 0.5, begins > continues):
+        kind = ENTITY_TYPES[int(of_type[start:end].sum(axis=0).argmax())]
+        weakest = min([begins[start], *continues[start + 1 : end], *(1 - continues[end : end + 1])])
+        yield Tagged(Span(positions[start], positions[start] + end - start), kind, bool(weakest >= _CLEAR_EDGES))
 
 
 def runs(inside: np.ndarray, begins: np.ndarray) -> list[Span]:

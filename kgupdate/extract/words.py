@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 LINE_BREAK = "¶"
-_WORD = re.compile(r"(?:[^\W_][\u0300-\u036f]*)+|[\r\n]\s*|\S")
+_WORD = re.compile(r"(?:[^\W_][\u00ad\u0300-\u036f]*)+|[\r\n]\s*|\S")
 _CLOSERS = frozenset("\"'\u201d\u2019)]")
 _ABBREVIATIONS = frozenset(
-    """mr mrs ms dr prof st mt ft jr sr gen lt col sgt maj capt cmdr adm cpl pfc pvt spc brig det insp supt
+    """mr mrs ms dr prof st mt ft jr sr gen lt lieut col sgt maj capt cmdr adm cpl pfc pvt spc brig det insp supt
     sen rep gov pres rev hon fr inc corp co ltd bros dept univ no vs
     jan feb mar apr jun jul aug sep sept oct nov dec calif fla mass conn mich minn penn tenn ariz""".split()
 )
@@ -95,5 +95,6 @@ def _opens_sentence(forms: list[str], starts: list[int], ends: list[int], i: int
     if forms[stop] != ".":
         return forms[stop] in "!?"
     before = forms[stop - 1] if stop else ""
-    abbreviated = before.lower() in _ABBREVIATIONS or (len(before) == 1 and before.isalpha())
+    is_unit = before.islower() and stop > 1 and forms[stop - 2].isdigit()
+    abbreviated = before.lower() in _ABBREVIATIONS or (len(before) == 1 and before.isalpha() and not is_unit)
     return not abbreviated or forms[i] in _OPENERS

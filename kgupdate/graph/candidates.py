@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from kgupdate.entities import names
+from kgupdate.entities import body_names, names, person_names
+from kgupdate.entities.body_names import is_acronym, within_country
 from kgupdate.entities.countries import country_named
 from kgupdate.entities.text import fold
 from kgupdate.graph.memory import CROWD, Memory
@@ -28,6 +29,8 @@ class Clues(NamedTuple):
     id: str | None
     country: str | None = None
     """The story's, where a generic name needs it."""
+    variant_key: str | None = None
+    """Finds those people whose full name may be this one in another form."""
 
 
 def id_key(given_id: str) -> str:
@@ -37,7 +40,12 @@ def id_key(given_id: str) -> str:
 def name_keys(name: str, kind: str | None) -> list[str]:
     groups = ["person", "organization"] if kind is None else [kind if kind != "facility" else "organization"]
     groups = ["person", "organization", "place"] if kind == THING else groups
-    return [f"{group}:{names.key(name, group)}" for group in groups]
+    keys = [f"{group}:{names.key(name, group)}" for group in groups]
+    return [*keys, f"organization-like:{body_names.rough_key(name)}"] if "organization" in groups else keys
+
+
+def _variant_key(name: str) -> str:
+    return f"person-like:{person_names.rough_key(name)}"
 
 
 def surname_key(name: str) -> str:
@@ -48,12 +56,10 @@ def surname_key(name: str) -> str:
 def clues_for(entity: Entity, country: str | None) -> Clues:
     kind = entity.type
     label = (
-        entity.name
-        if kind in ("person", "place") or entity.scope == "global"
-        else names.within_country(entity.name, country)
+        entity.name if kind in ("person", "place") or entity.scope == "global" else within_country(entity.name, country)
     )
     # "United" may mean Manchester United in one story, but that doesn't make it an alias.
-    others = [n for n in entity.names[1:] if len(fold(n)) > 1 or names.is_acronym(n) or entity.scope == "global"]
+    others = [n for n in entity.names[1:] if len(fold(n)) > 1 or is_acronym(n) or entity.scope == "global"]
     telling = tuple(name for name in (label, *others) if names.is_distinctive(name, kind))
     keys = [key for name in telling for key in name_keys(name, kind)]
     labels = [spelling for name in telling for spelling in spellings(name, kind)]
@@ -63,9 +69,9 @@ def clues_for(entity: Entity, country: str | None) -> Clues:
     labels += [entity.name] if country else []
     iri = entity.id if entity.scope != "found" and as_iri(entity.id) else None
     given_id = entity.id if entity.scope == "global" and iri is None else None
-    return Clues(
-        label, telling, (*keys, *([id_key(given_id)] if given_id else [])), tuple(labels), iri, given_id, country
-    )
+    keys += [id_key(given_id)] if given_id else []
+    variant_key = _variant_key(telling[0]) if kind == "person" and telling else None
+    return Clues(label, telling, tuple(keys), tuple(labels), iri, given_id, country, variant_key)
 
 
 def clues_of_link(link: Link) -> Clues:
@@ -80,7 +86,8 @@ def index_keys(known: KnownEntity) -> list[str]:
         kind = known.type if known.type in VALUE_TYPES else None
         telling = [name for name in known.names if names.is_distinctive(name, kind)]
         keys += (key for name in telling for key in name_keys(name, kind))
-        keys += map(surname_key, telling or known.names[:1]) if kind == "person" else ()
+        if kind == "person":
+            keys += [*map(surname_key, telling or known.names[:1]), *map(_variant_key, telling)]
     return list(dict.fromkeys(keys))
 
 
@@ -117,6 +124,19 @@ def by_name(entity: Entity, clues: Clues, memory: Memory) -> list[KnownEntity]:
     return list(dict.fromkeys(known.current for known in fitting))
 
 
+def by_variant(entity: Entity, clues: Clues, memory: Memory) -> list[KnownEntity]:
+    """Those who bear a person's name under another spelling, or with a nickname. That alone links nothing."""
+    alike = memory.by_key[clues.variant_key] if clues.variant_key else []
+    candidates = (memory.entities[iri] for iri in sorted(alike)) if len(alike) <= CROWD else ()
+    fitting = (
+        known
+        for known in candidates
+        if any(person_names.are_variants(clues.names[0], name) for name in known.names)
+        and _could_be(entity, clues, known)
+    )
+    return list(dict.fromkeys(known.current for known in fitting))
+
+
 def is_crowded(clues: Clues, memory: Memory) -> bool:
     return any(len(bearers) > CROWD for bearers in _bearers(clues, memory))
 
@@ -135,7 +155,7 @@ def _could_be(entity: Entity, clues: Clues, known: KnownEntity) -> bool:
         # Among the user's aliases, "George Bush Jr." doesn't disown "George Bush".
         unlisted = [name for name in clues.names if not (known.users and fold(name) in map(fold, known.names))]
         pairs = ((a, b) for a in unlisted for b in known.names if names.key(a, "person") == names.key(b, "person"))
-        return all(names.people_agree(a, b) for a, b in pairs)
+        return all(person_names.agree(a, b) for a, b in pairs)
     # A shared acronym is nothing to go by where both have a full name.
     mine, theirs = _full_name_keys(clues.names, entity.type), _full_name_keys(known.names, entity.type)
     return not (mine and theirs) or not mine.isdisjoint(theirs)
@@ -154,4 +174,5 @@ def _has_another_id(entity: Entity, known: KnownEntity) -> bool:
 
 
 def _full_name_keys(all_names: Iterable[str], kind: str | None) -> set[str]:
-    return {names.key(name, kind) for name in all_names if not names.is_acronym(name)}
+    full = (name for name in all_names if not is_acronym(name))
+    return {names.key(name, kind) if kind == "place" else body_names.rough_key(name) for name in full}

@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from kgupdate.entities import names
+from kgupdate.entities import names, person_names
+from kgupdate.entities.body_names import is_acronym
 from kgupdate.entities.text import fold
 from kgupdate.graph import candidates, workplace
 from kgupdate.graph.candidates import Clues, clues_for
@@ -50,7 +51,13 @@ class Linker:
 
     def _possible(self, entity: Entity) -> list[KnownEntity]:
         known = candidates.by_id(entity, self.clues[entity], self._memory)
-        return [known] if known else candidates.by_name(entity, self.clues[entity], self._memory)
+        return [known] if known else self._bearers(entity) or self._bearers_of_variants(entity)
+
+    def _bearers(self, entity: Entity) -> list[KnownEntity]:
+        return candidates.by_name(entity, self.clues[entity], self._memory)
+
+    def _bearers_of_variants(self, entity: Entity) -> list[KnownEntity]:
+        return candidates.by_variant(entity, self.clues[entity], self._memory)
 
     def needs_facts(self, entity: Entity) -> bool:
         """A place has many, and they matter only where it has an attribute."""
@@ -84,11 +91,11 @@ class Linker:
     def _choose(self, entity: Entity, clues: Clues) -> _Choice:
         known, namesakes = candidates.by_id(entity, clues, self._memory), []
         if known is None:
-            bearers = candidates.by_name(entity, clues, self._memory)
+            bearers = self._bearers(entity)
             namesakes = [bearer for bearer in bearers if self._is_namesake(entity, bearer)]
             rivals = [bearer for bearer in bearers if bearer not in namesakes]
             theirs, ours = ([rival for rival in rivals if rival.users is users] for users in (True, False))
-            known = self._through_neighbour(entity, bearers)
+            known = self._through_neighbour(entity, bearers) or (None if bearers else self._under_variant(entity))
             known = known or self._best_of_users(entity, clues, theirs) or self._best_of(entity, clues, ours)
             settled = known is not None and self._is_settled(entity, known, theirs if clues.names else [])
             known = known or self._own(entity, namesakes)
@@ -149,14 +156,14 @@ class Linker:
         if best and bare and best not in labelled:  # a surname, where they don't go by it alone
             return best if any(map(is_telling, self._shared(entity, best))) else None
         # That a body has the name as an alias counts for less. A person's other names are theirs all the same.
-        by_label = kind != "person" and len(labelled) == 1 < len(theirs) and not names.is_acronym(clues.label)
+        by_label = kind != "person" and len(labelled) == 1 < len(theirs) and not is_acronym(clues.label)
         return best or (labelled[0] if by_label and not bare else None)
 
     def _best_of(self, entity: Entity, clues: Clues, ours: list[KnownEntity]) -> KnownEntity | None:
         """The one candidate that the names, or else the shared facts, single out."""
         if clues.names and len(ours) == 1:
             return ours[0]
-        full_name = bool(clues.names) and not names.is_acronym(clues.label)
+        full_name = bool(clues.names) and not is_acronym(clues.label)
         if entity.type != "place":
             # Between two of one full name, any fact in common tips the scales.
             shared = {k: sum(is_telling(claim) or 0.1 * full_name for claim in self._shared(entity, k)) for k in ours}
@@ -198,6 +205,15 @@ class Linker:
             fitting = [known for known in fitting if not known.given_ids]
         return fitting[0] if len(fitting) == 1 else None
 
+    def _under_variant(self, entity: Entity) -> KnownEntity | None:
+        """Senator Joe Lieberman is the store's Senator Joseph Lieberman. With no fact in common, he might not be."""
+        fitting = [
+            known
+            for known in self._bearers_of_variants(entity)
+            if not all(map(is_country, self._shared(entity, known))) and not self._is_namesake(entity, known)
+        ]
+        return fitting[0] if len(fitting) == 1 else None
+
     def _users_place(self, place: Entity) -> KnownEntity | None:
         """Of all the Cambridges, the one where the user's data has the subject born."""
         for statement in self._about[place]:
@@ -224,18 +240,16 @@ def _is_bare(entity: Entity) -> bool:
 
 
 def _is_variant(entity: Entity, known: KnownEntity) -> bool:
-    """A full name in another form. One that only nests in a longer one may be a relative's, or a branch's."""
-    if names.are_spellings(entity.name, known.value.text, entity.type):
-        return True
-    same_length = len(fold(entity.name)) == len(fold(known.value.text))
-    return entity.type == "person" and same_length and names.nest(entity.name, known.value.text, "person")
+    if entity.type == "person":
+        return person_names.are_variants(entity.name, known.value.text)
+    return names.are_spellings(entity.name, known.value.text, entity.type)
 
 
 def prefetch(linkers: Sequence[Linker], memory: Memory, novelty: Novelty) -> None:
     """Fetch all that a batch of documents will need, in a fixed number of requests."""
     clues = {(linker, entity): clue for linker in linkers for entity, clue in linker.clues.items()}
     own = [linker.own_iri(entity) for linker, entity in clues]
-    keys = [key for clue in clues.values() for key in clue.keys]
+    keys = [key for clue in clues.values() for key in (*clue.keys, clue.variant_key) if key]
     memory.recall_candidates(keys, (label for clue in clues.values() for label in clue.labels), own)
     subjects = [(linker, entity) for linker, entity in clues if linker.needs_facts(entity)]
     memory.recall_facts_about(

@@ -12,8 +12,9 @@ from rapidfuzz import fuzz
 
 from kgupdate.dates import last_day
 from kgupdate.entities import names
+from kgupdate.entities.body_names import body_words, is_acronym
 from kgupdate.entities.countries import country_around, split_countries
-from kgupdate.entities.text import FILLERS, fold, singular
+from kgupdate.entities.text import FILLERS, fold, is_slip, singular
 from kgupdate.novelty import thesaurus
 from kgupdate.novelty.claims import Claim, qualifiers_differ, sole_type
 from kgupdate.novelty.phrases import Phrase, is_company_post, is_office, names_role, read_phrase
@@ -67,14 +68,14 @@ def of_phrases(new: Wording, known: Wording, similarity: Similarity) -> Features
     here, there = _context(new), _context(known)
     rests = a._replace(words=a.words - b.words), b._replace(words=b.words - a.words)
     unshared = list(product(*(rest.words for rest in rests)))
-    slip = any(names.is_slip(*pair) for pair in unshared)
+    slip = any(is_slip(*pair) for pair in unshared)
     both_differ = bool(a.words & b.words and rests[0].words and rests[1].words)
     modifiers = a.words - {a.head}, b.words - {b.head}
     vague = not (names_role(a.head) and names_role(b.head))
     kin = a.head in thesaurus.broader([b.head]) or b.head in thesaurus.broader([a.head])
     cause = new.claim.relation.states_death
     offices = is_office(new.claim.value.text) + is_office(known.claim.value.text)
-    if offices == 2 and not (vague or kin or names.is_slip(a.head, b.head)):
+    if offices == 2 and not (vague or kin or is_slip(a.head, b.head)):
         return None
     if _leads_no_country(a, b) or _leads_no_country(b, a):
         return None
@@ -149,9 +150,9 @@ def of_bodies(new: Claim, known: Claim) -> Features | None:
 
 @lru_cache(maxsize=20_000)
 def _name_words(name: str) -> tuple[frozenset[str], tuple[str, ...]]:
-    countries, others = split_countries(names.body_words(name))
+    countries, others = split_countries(body_words(name))
     words = tuple(singular(word) for word in others if word not in FILLERS)
-    return frozenset(countries), words or names.body_words(name)
+    return frozenset(countries), words or body_words(name)
 
 
 def _one_name_holds_other(one: Value | None, other: Value | None) -> bool:
@@ -181,7 +182,7 @@ def _each_has_a_name(one: str, other: str) -> bool:
 def _initials_fit(acronym: str, words: tuple[str, ...]) -> bool:
     """Loosely, as "PNA" fits "Palestinian Authority"."""
     initials = "".join(word[:1] for word in words)
-    return names.is_acronym(acronym) and len(words) > 1 and fuzz.ratio(fold(acronym)[0], initials) >= 80
+    return is_acronym(acronym) and len(words) > 1 and fuzz.ratio(fold(acronym)[0], initials) >= 80
 
 
 @lru_cache(maxsize=20_000)

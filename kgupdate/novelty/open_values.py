@@ -4,7 +4,7 @@ import re
 import unicodedata
 from decimal import Decimal
 
-from kgupdate.entities.names import body_words
+from kgupdate.entities.body_names import body_words
 from kgupdate.entities.text import fold
 from kgupdate.novelty.values import Match, Value, by_containment, compare_dates, compare_entities
 from kgupdate.ontology import Relation
