@@ -8,8 +8,6 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
-from xopen import xopen
-
 from kgupdate.errors import InputError, KgupdateError, at_place
 from kgupdate.sources.urls import is_url
 
@@ -84,6 +82,8 @@ class _Unpacking(io.RawIOBase):
 @contextmanager
 def opened(path: FilePath, name: str | None = None) -> Iterator[io.BufferedReader]:
     """The unpacked bytes, without a byte-order mark. Errors call the file by `name`."""
+    from xopen import xopen  # it imports every decompressor
+
     require(path)
     try:
         with xopen(path, "rb", threads=0) as unpacked:
