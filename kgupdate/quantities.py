@@ -16,7 +16,7 @@ _LARGEST, _FINEST = Decimal(10) ** 18, Decimal(10) ** -9
 """Stores keep numbers within these exactly."""
 _HEDGES: dict[Approximation, tuple[str, str]] = {
     "over": ("over|more than|above|at least|upwards of|in excess of|>", r"以上|超|あまり|余り?|強|\+|or more"),
-    "under": ("under|less than|fewer than|below|at most|up to|nearly|almost|<", "以下|未満|弱|近く|足らず"),
+    "under": ("under|less than|fewer than|below|at most|up to|nearly|almost|<", "以下|未満|に満たない|弱|近く|足らず"),
     "about": (
         r"about|around|approximately|approx\.?|roughly|some|(?:an )?estimated|circa|ca?\.|~"
         "|(?<![契条公予節要])約|およそ|ほぼ|推定",

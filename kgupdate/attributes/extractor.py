@@ -5,6 +5,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from kgupdate.attributes.denials import is_asserted
 from kgupdate.attributes.patterns.matching import Matcher
 from kgupdate.attributes.patterns.model import PATTERNS, PatternModel
 from kgupdate.attributes.patterns.parsing import parsed
@@ -40,7 +41,7 @@ class AttributeExtractor:
         if self.method == "tagger":
             manifest = Manifest.read(self.folder)
             self.version, usual = manifest.version, manifest.threshold
-            self._require_language(self.version.split("-")[1])
+            self._require_language(self.version.split("-")[1])  # as in "tagger-en-5c1e"
         else:
             self.version, usual = f"patterns-{self.language}-{digest((self.folder / PATTERNS).read_bytes())[:10]}", 0
         self.threshold = usual if threshold is None else threshold
@@ -57,16 +58,24 @@ class AttributeExtractor:
         """The triples in a document, or in a bare text, in text order."""
         if isinstance(document, str):
             document = Document(digest(document), document)
-        found = (triple for triple in self._find(document) if triple.confidence >= self.threshold)
+        found = (
+            triple for triple in self._find(document) if triple.confidence >= self.threshold and is_asserted(triple)
+        )
         return sorted(found, key=lambda triple: (triple.attribute.start, triple.value.start, triple.object.start))
 
     def lines(self, document: Document) -> list[dict[str, Any]]:
         """Its triples, as the `attributes` command prints them."""
         return [
-            {"document": document.id}
-            | {"object": triple.object.text, "attribute": triple.attribute.text, "value": triple.value.text}
-            | {"start": triple.value.start, "end": triple.value.end}
-            | {"sentence": triple.sentence, "confidence": triple.confidence}
+            {
+                "document": document.id,
+                "object": triple.object.text,
+                "attribute": triple.attribute.text,
+                "value": triple.value.text,
+                "start": triple.value.start,
+                "end": triple.value.end,
+                "sentence": triple.sentence,
+                "confidence": triple.confidence,
+            }
             for triple in self.extract(document)
         ]
 

@@ -7,7 +7,7 @@ from kgupdate.entities import names
 from kgupdate.records import Entity, fingerprint_of
 
 
-class Given:
+class GivenEntities:
     def __init__(self, entities: Sequence[Entity]) -> None:
         self.fingerprint = fingerprint_of(entities)
         self._by_key: dict[str, dict[Entity, None]] = defaultdict(dict)
@@ -17,12 +17,18 @@ class Given:
                     self._by_key[names.key(name, kind)][entity] = None
 
     def meant_by(self, found: Entity) -> Entity | None:
-        """The only one that bears its name."""
+        """The given entity that bears its name, if just one does."""
         bearers = {
             entity
             for kind in ("person", "place", None)
             for entity in self._by_key.get(names.key(found.name, kind), ())
-            if entity.type is None or names.types_agree(entity.type, found.type)
-            if kind != "person" or any(names.nest(found.name, name, entity.type or found.type) for name in entity.names)
+            if _could_be(found, entity, as_person=kind == "person")
         }
         return bearers.pop() if len(bearers) == 1 else None
+
+
+def _could_be(found: Entity, given: Entity, *, as_person: bool) -> bool:
+    """A person's key leaves out the middle names, so those are checked here."""
+    if given.type and not names.types_agree(given.type, found.type):
+        return False
+    return not as_person or any(names.nest(found.name, name, given.type or found.type) for name in given.names)

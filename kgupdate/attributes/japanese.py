@@ -18,6 +18,7 @@ from kgupdate.attributes.tokens import Tokens, Word
 
 _CHARACTERS = 6_007
 _TAGS = 1_009
+"""Characters and parts of speech are hashed into this many rows each."""
 _LONGEST_WORD = 8
 _SCRIPTS = tuple(map(re.compile, ("[ぁ-ん]", "[ァ-ヶ]", "[一-龥]", "[A-Za-z]", "[0-9]")))
 _SHAPES = 2 ** (len(_SCRIPTS) + 2)
@@ -36,20 +37,20 @@ class JapaneseTokenizer:
         self._word = lru_cache(maxsize=100_000)(self._describe)
 
     def __call__(self, text: str) -> Tokens:
-        tokens = Tokens(text, [], [], [], [])
+        tokens = Tokens.empty(text)
         for sentence in sentences(text, "ja"):
             with self._one_at_a_time:
                 morphemes = [each for each in self._sudachi.tokenize(sentence.text) if each.surface().strip()]
             for number, morpheme in enumerate(morphemes):
-                if number == 0:
-                    tokens.sentence_starts.append(len(tokens.words))
-                described = morpheme.surface(), morpheme.normalized_form(), morpheme.part_of_speech()
-                tokens.words.append(self._word(*described, number == 0))
-                tokens.starts.append(sentence.start + morpheme.begin())
-                tokens.ends.append(sentence.start + morpheme.end())
+                word = self._word(
+                    morpheme.surface(), morpheme.normalized_form(), morpheme.part_of_speech(), number == 0
+                )
+                start, end = sentence.start + morpheme.begin(), sentence.start + morpheme.end()
+                tokens.append(word, start, end, opens_sentence=number == 0)
         return tokens
 
     def _describe(self, surface: str, normal: str, tags: tuple[str, ...], opens: bool) -> Word:
+        """Each kind of feature has its own range of rows. Vector 0 is for unknown words."""
         form = unicodedata.normalize("NFKC", surface)
         vector = self._rows.get(get_string_id(normal), self._rows.get(get_string_id(form), -1)) + 1
         traits = opens, vector > 0, *(bool(script.search(form)) for script in _SCRIPTS)
@@ -59,4 +60,4 @@ class JapaneseTokenizer:
             _CHARACTERS + _TAGS + min(len(form), _LONGEST_WORD) - 1,
             _CHARACTERS + _TAGS + _LONGEST_WORD + sum(trait << bit for bit, trait in enumerate(traits)),
         )
-        return Word(form, features, vector, tags[0] == "名詞" and tags[1] != "数詞")
+        return Word(form, features, vector, may_be_name=tags[0] == "名詞" and tags[1] != "数詞")

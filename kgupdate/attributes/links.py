@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kgupdate.extract.features import Floats
+from kgupdate.extract.lessons import sigmoid
 from kgupdate.extract.words import Span
 
 ATTRIBUTE_TO_VALUE, ATTRIBUTE_TO_OBJECT, VALUE_TO_OBJECT, OBJECT_START, ATTRIBUTE_START, VALUE_START = range(6)
@@ -28,21 +29,21 @@ class Link(NamedTuple):
     owned: float
     """If so, the probability that this is such an object."""
 
+    @property
+    def probability(self) -> float:
+        return self.stated * self.owned
+
 
 def links(scores: Floats) -> Iterator[Link]:
     """Every triple that is not out of the question. `scores` are logits by kind, word and word."""
     for attribute, value in np.argwhere(scores[ATTRIBUTE_TO_VALUE] > _LEAST_LOGIT).tolist():
-        stated = _probability(scores[ATTRIBUTE_TO_VALUE, attribute, value])
+        stated = sigmoid(scores[ATTRIBUTE_TO_VALUE, attribute, value])
         pair = _span(scores[ATTRIBUTE_START], attribute), _span(scores[VALUE_START], value)
         owners = scores[ATTRIBUTE_TO_OBJECT, attribute] + scores[VALUE_TO_OBJECT, value]
         for owner in np.flatnonzero(owners > _LEAST_LOGIT).tolist():
-            yield Link(_span(scores[OBJECT_START], owner), *pair, stated, _probability(owners[owner]))
+            yield Link(_span(scores[OBJECT_START], owner), *pair, stated, sigmoid(owners[owner]))
 
 
 def _span(starts: Floats, last: int) -> Span:
     earliest = max(0, last + 1 - LONGEST_TERM)
     return Span(earliest + int(starts[last, earliest : last + 1].argmax()), last + 1)
-
-
-def _probability(logit: float) -> float:
-    return float(1 / (1 + np.exp(-logit)))

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from kgupdate.attributes.endings import is_over
-from kgupdate.attributes.given import Given
+from kgupdate.attributes.given import GivenEntities
 from kgupdate.attributes.kinds import date_in, is_name, may_be_place, object_type
 from kgupdate.attributes.triples import Term, Triple
 from kgupdate.entities.countries import country_label
@@ -19,6 +19,7 @@ from kgupdate.quantities import read_quantity, with_hedge
 from kgupdate.records import ENTITY_TYPES, THING, VALUE_TYPES, Entity, Mention, Source
 
 _LONGEST_TERM = 200
+_PRONOUNS = frozenset("I He She It We They he she it we they him her them 彼 彼女 私 同氏 同社".split())
 
 
 class _Name(NamedTuple):
@@ -27,15 +28,18 @@ class _Name(NamedTuple):
 
 
 class _Understood(NamedTuple):
+    """A triple in the graph's terms, before the names of a document are gathered into entities."""
+
     triple: Triple
     subject: _Name
     relation: Relation
     value: _Name | None
+    """None unless the value is a name."""
     date: str | None
 
 
 def mentions_of(
-    triples: Iterable[Triple], source: Source, model: str | None = None, given: Given | None = None
+    triples: Iterable[Triple], source: Source, model: str | None = None, given: GivenEntities | None = None
 ) -> list[Mention]:
     """With `given` entities, only those about them."""
     understood = [_understand(_with_hedge(triple), source.date) for triple in triples if _is_usable(triple)]
@@ -56,7 +60,9 @@ def corrected(mention: Mention, value_type: str | None) -> Mention:
 
 def _is_usable(triple: Triple) -> bool:
     terms = triple.object.text, triple.attribute.text, triple.value.text
-    return all(len(text) <= _LONGEST_TERM and re.search(r"[^\W_]", text) for text in terms)
+    return _PRONOUNS.isdisjoint(terms) and all(
+        len(text) <= _LONGEST_TERM and re.search(r"[^\W_]", text) for text in terms
+    )
 
 
 def _with_hedge(triple: Triple) -> Triple:
@@ -69,24 +75,28 @@ def _with_hedge(triple: Triple) -> Triple:
 
 
 def _understand(triple: Triple, document_date: str | None) -> _Understood:
-    written = triple.value.text
-    label, quantity = label_of(triple.attribute.text), read_quantity(written)
-    # "Seats: 70" counts them, while each of "platforms: Xbox" is one.
-    label = label if quantity and not quantity.unit.symbol else in_singular(label)
+    written, label = triple.value.text, _label(triple)
     meaning = meaning_of(label)
     owner = plain_name(triple.object.text)
     subject = _name(owner, object_type(owner, triple.object_kind, meaning))
     date = date_in(written, meaning, label, document_date)
     value_type = _value_type(triple, meaning) if date is None else None
-
-    relation = relation_named(meaning.relation) if meaning.relation else None
-    if relation and _fits(relation, subject, value_type, date):
-        subject = subject._replace(type="organization") if _must_be_body(subject, relation) else subject
-    else:
-        synonym = meaning.label if meaning.value != "number" or quantity else None
-        relation = relation_named(ATTRIBUTE + (synonym or label))
     value = _name(plain_name(written), value_type) if value_type else None
-    return _Understood(triple, subject, relation, value, date)
+
+    built_in = relation_named(meaning.relation) if meaning.relation else None
+    if built_in and _fits(built_in, subject, value_type, date):
+        if subject.type == THING and "person" not in built_in.subject_types:
+            subject = subject._replace(type="organization")
+        return _Understood(triple, subject, built_in, value, date)
+    # "Residents" means population only if they are counted.
+    shared_label = meaning.label if meaning.value != "number" or read_quantity(written) else None
+    return _Understood(triple, subject, relation_named(ATTRIBUTE + (shared_label or label)), value, date)
+
+
+def _label(triple: Triple) -> str:
+    """A plural stays where the value counts them, as in "seats: 70". In "platforms: Xbox" the value is one of them."""
+    label, quantity = label_of(triple.attribute.text), read_quantity(triple.value.text)
+    return label if quantity and not quantity.unit.symbol else in_singular(label)
 
 
 def _value_type(triple: Triple, meaning: Meaning) -> str | None:
@@ -98,30 +108,30 @@ def _value_type(triple: Triple, meaning: Meaning) -> str | None:
 
 def _fits(relation: Relation, subject: _Name, value_type: str | None, date: str | None) -> bool:
     """A country's president is no top member, and "two children" name no child."""
-    if may_be_place(subject.text) if subject.type == THING else subject.type not in relation.subject_types:
+    subject_fits = not may_be_place(subject.text) if subject.type == THING else subject.type in relation.subject_types
+    if not subject_fits:
         return False
     if relation.kind in ("entity", "place"):
         return value_type in relation.value_types
     return relation.kind == "phrase" or date is not None
 
 
-def _must_be_body(subject: _Name, relation: Relation) -> bool:
-    return subject.type == THING and "person" not in relation.subject_types
-
-
 def _name(text: str, kind: str) -> _Name:
-    return _Name((kind == "place" and country_label(text)) or text.removeprefix("the "), kind)
+    country = country_label(text) if kind == "place" else None
+    return _Name(country or text.removeprefix("the "), kind)
 
 
-def _entities(found: Sequence[_Name], given: Given | None) -> dict[_Name, Entity]:
+def _entities(found: Sequence[_Name], given: GivenEntities | None) -> dict[_Name, Entity]:
     """A name of no known type is what the document elsewhere shows it to be."""
     types = {name.text: name.type for name in found if name.type != THING}
     typed = {name: name._replace(type=types.get(name.text, THING)) if name.type == THING else name for name in found}
     forms = gather_forms(name for name in typed.values() if name.type in ENTITY_TYPES)
 
     def entity(name: _Name) -> Entity:
-        own = Entity(f"{name.type}/{name.text}", name.type, (name.text,), "found")
-        own = forms[name.text] if name.type in ENTITY_TYPES and forms[name.text].type == name.type else own
+        if name.type in ENTITY_TYPES and forms[name.text].type == name.type:
+            own = forms[name.text]
+        else:
+            own = Entity(f"{name.type}/{name.text}", name.type, (name.text,), "found")
         return (given and given.meant_by(own)) or own
 
     return {name: entity(settled) for name, settled in typed.items()}

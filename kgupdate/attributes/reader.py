@@ -1,8 +1,8 @@
 """Read documents for the store: their open attributes, alone or beside their other facts."""
 
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING
 
-from kgupdate.attributes.given import Given
+from kgupdate.attributes.given import GivenEntities
 from kgupdate.attributes.mentions import mentions_of
 from kgupdate.attributes.triples import Triple
 from kgupdate.entities import countries, japanese_bodies
@@ -10,19 +10,8 @@ from kgupdate.entities.japanese import is_japanese, is_mostly_japanese
 from kgupdate.records import Document, Reading, Source, digest
 
 if TYPE_CHECKING:
+    from kgupdate.attributes.extractor import AttributeExtractor
     from kgupdate.extract.extractor import Extractor
-
-
-class TripleFinder(Protocol):
-    @property
-    def language(self) -> str: ...
-
-    @property
-    def version(self) -> str: ...
-
-    def fingerprint(self, document: Document) -> str: ...
-
-    def extract(self, document: Document) -> list[Triple]: ...
 
 
 class AttributeReader:
@@ -31,9 +20,9 @@ class AttributeReader:
     `facts` reads the English ones too, and its tracked entities limit the attributes' objects.
     """
 
-    def __init__(self, *finders: TripleFinder, facts: "Extractor | None" = None) -> None:
+    def __init__(self, *finders: "AttributeExtractor", facts: "Extractor | None" = None) -> None:
         self._finders, self._facts = finders, facts
-        self._tracked = None if facts is None or facts.tracked is None else Given(facts.tracked)
+        self._tracked = None if facts is None or facts.tracked is None else GivenEntities(facts.tracked)
 
     def fingerprint(self, document: Document) -> str:
         parts = self._fingerprints(document)
@@ -57,15 +46,15 @@ class AttributeReader:
         parts = self._fingerprints(document)
         return Reading(others.source, (*others.mentions, *mentions), self.fingerprint(document), parts)
 
-    def _finder(self, document: Document) -> TripleFinder:
+    def _finder(self, document: Document) -> "AttributeExtractor":
         language = "ja" if is_mostly_japanese(document.content) else "en"
         return next((finder for finder in self._finders if finder.language == language), self._finders[0])
 
     def _facts_in(self, document: Document) -> "Extractor | None":
         return self._facts if self._finder(document).language == "en" else None
 
-    def _given(self, document: Document) -> Given | None:
-        return self._tracked if document.entities is None else Given(document.entities)
+    def _given(self, document: Document) -> GivenEntities | None:
+        return self._tracked if document.entities is None else GivenEntities(document.entities)
 
     def _fingerprints(self, document: Document) -> tuple[str, ...]:
         given, facts = self._given(document), self._facts_in(document)

@@ -1,6 +1,5 @@
 """The default method: a small network that links the words of each triple. It needs no parser."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
@@ -17,10 +16,6 @@ from kgupdate.extract.words import Span
 
 TAGGER = "tagger.onnx"
 _SURE_OF_KIND = 0.9
-# The labels have too few denials for the network to learn them, and a false fact costs more than a missed one.
-_DENIAL_BEFORE = re.compile(r"(?:\bnot|\bnever|n['\u2019]t)(?: be(?:en|come)?)?(?: the| an?)? $")
-_DENIAL_AFTER = re.compile("(氏|さん)?((では?|じゃ)(な[いかく]|ありません)|に(なる|就任する)(かも|可能性|予定|見込))")
-_DENIAL_REACH = 24
 
 
 def tokenizer_for(language: str) -> Tokenizer:
@@ -42,8 +37,7 @@ class Tagger:
 
     def triples(self, text: str) -> Iterator[Triple]:
         tokens = self._tokenizer(text)
-        found = (triple for window in tokens.windows() for triple in self._read(tokens, window))
-        return (triple for triple in found if not _is_denied(triple, text))
+        return (triple for window in tokens.windows() for triple in self._read(tokens, window))
 
     def _read(self, tokens: Tokens, window: Window) -> Iterator[Triple]:
         """One window at a time: int8 scales are taken over the whole input, so a batch would change the result."""
@@ -55,46 +49,47 @@ class Tagger:
         found = (link for link in links(scores) if max(link.attribute.end, link.value.end) > own)
         named = (link for link in found if any(word.may_be_name for word in words[slice(*link.object)]))
         for link, probability in pooled(named, lambda span: {word.form for word in words[slice(*span)]}):
-            owner, attribute, value = (Span(window.start + start, window.start + end) for start, end in link[:3])
-            both = Span(min(attribute.start, value.start), max(attribute.end, value.end))
-            around = tokens.sentences_around(both)
-            quote = tokens.term(Span(max(around.start, window.start), min(around.end, window.end)))
-            yield Triple(
-                object=tokens.term(owner),
-                attribute=tokens.term(attribute),
-                value=tokens.term(value),
-                confidence=self._calibrated(probability),
-                sentence=quote.text,
-                sentence_start=quote.start,
-                object_kind=None if (kind := _kind(kinds[link.object.end - 1])) == "other" else kind,
-                value_kind=_kind(kinds[link.value.end - 1]),
-            )
+            yield _triple(link, self._calibrated(probability), kinds, tokens, window)
+
+
+def _triple(link: Link, confidence: float, kinds: Floats, tokens: Tokens, window: Window) -> Triple:
+    """The link and the `kinds` count words from the window's start."""
+    spans = link.object, link.attribute, link.value
+    owner, attribute, value = (Span(window.start + start, window.start + end) for start, end in spans)
+    first = tokens.sentence_of(min(attribute.start, value.start))
+    last = tokens.sentence_of(max(attribute.end, value.end) - 1)
+    quote = tokens.term(Span(max(first.start, window.start), min(last.end, window.end)))
+    object_kind, value_kind = _kind(kinds[link.object.end - 1]), _kind(kinds[link.value.end - 1])
+    return Triple(
+        object=tokens.term(owner),
+        attribute=tokens.term(attribute),
+        value=tokens.term(value),
+        confidence=confidence,
+        sentence=quote.text,
+        sentence_start=quote.start,
+        object_kind=None if object_kind == "other" else object_kind,
+        value_kind=value_kind,
+    )
 
 
 def pooled(found: Iterable[Link], forms: Callable[[Span], set[str]]) -> list[tuple[Link, float]]:
     """The network spreads its belief over a name's mentions and a term's possible ends. The likeliest gets the sum."""
 
-    def same_thing(one: Span, other: Span) -> bool:
-        return one.overlaps(other) or forms(one) <= forms(other) or forms(other) <= forms(one)
+    def same_triple(one: Link, other: Link) -> bool:
+        if not (one.attribute.overlaps(other.attribute) and one.value.overlaps(other.value)):
+            return False
+        shorter, longer = sorted([forms(one.object), forms(other.object)], key=len)
+        return one.object.overlaps(other.object) or shorter <= longer
 
     kept: dict[Link, float] = {}
-    for link in sorted(found, key=lambda link: -link.stated * link.owned):
+    for link in sorted(found, key=lambda link: -link.probability):
         if link.value.overlaps(link.attribute) or link.value.overlaps(link.object) or link.object == link.attribute:
             continue
-        rivals = (other for other in kept if other.attribute.overlaps(link.attribute))
-        best = next((r for r in rivals if r.value.overlaps(link.value) and same_thing(r.object, link.object)), link)
-        kept[best] = min(kept.get(best, 0) + link.stated * link.owned, 1)
+        best = next((other for other in kept if same_triple(other, link)), link)
+        kept[best] = min(kept.get(best, 0) + link.probability, 1)
     return list(kept.items())
 
 
-def _is_denied(triple: Triple, text: str) -> bool:
-    return any(
-        _DENIAL_BEFORE.search(text, max(term.start - _DENIAL_REACH, 0), term.start)
-        or _DENIAL_AFTER.match(text, term.end)
-        for term in triple.terms
-    )
-
-
 def _kind(logits: Floats) -> str | None:
-    weights = np.exp(logits - logits.max())
-    return KINDS[int(logits.argmax())] if 1 / weights.sum() >= _SURE_OF_KIND else None
+    probability_of_best = 1 / np.exp(logits - logits.max()).sum()
+    return KINDS[int(logits.argmax())] if probability_of_best >= _SURE_OF_KIND else None

@@ -1,13 +1,12 @@
 """The tagger's view of a text: words, and the windows in which it reads them."""
 
-from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, Self
 
 from kgupdate.attributes.triples import Term
 from kgupdate.extract.features import Floats
-from kgupdate.extract.words import Span
+from kgupdate.extract.words import Span, Words
 
 OWN_WORDS = 128
 _CONTEXT_WORDS = 56
@@ -31,43 +30,44 @@ class Window(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Tokens:
-    text: str
+class Tokens(Words):
     words: list[Word]
-    starts: list[int]
-    ends: list[int]
-    sentence_starts: list[int]
+    """What the tagger sees of each."""
+
+    @classmethod
+    def empty(cls, text: str) -> Self:
+        return cls(text=text, forms=[], starts=[], ends=[], sentence_starts=[], words=[])
+
+    def append(self, word: Word, start: int, end: int, *, opens_sentence: bool) -> None:
+        if opens_sentence:
+            self.sentence_starts.append(len(self.words))
+        self.words.append(word)
+        self.forms.append(word.form)
+        self.starts.append(start)
+        self.ends.append(end)
 
     def term(self, span: Span) -> Term:
-        start, end = self.starts[span.start], self.ends[span.end - 1]
-        return Term(self.text[start:end], start, end)
+        return Term(self.written(span), *self.offsets(span))
 
-    def covering(self, start: int, end: int) -> Span:
-        return Span(bisect_right(self.ends, start), bisect_left(self.starts, end))
-
-    def sentences_around(self, span: Span) -> Span:
-        following = bisect_left(self.sentence_starts, span.end)
-        end = self.sentence_starts[following] if following < len(self.sentence_starts) else len(self.words)
-        return Span(self._sentence_start(span.start), end)
+    def sentence_of(self, word: int) -> Span:
+        return self.sentence(self.sentence_number(word))
 
     def windows(self, size: int = OWN_WORDS) -> Iterator[Window]:
         """Whole sentences where they fit. A window in which nothing can be a name holds no triple, and is left out."""
         own = 0
         while own < len(self.words):
             end = min(own + size, len(self.words))
-            if end < len(self.words) and self._sentence_start(end) > own:
-                end = self._sentence_start(end)
-            start = max(own - _CONTEXT_WORDS, self._sentence_start(max(own - 1, 0)))
+            if end < len(self.words) and self.sentence_of(end).start > own:
+                end = self.sentence_of(end).start
+            start = max(own - _CONTEXT_WORDS, self.sentence_of(max(own - 1, 0)).start)
             if any(word.may_be_name for word in self.words[start:end]):
                 yield Window(start, own, end)
             own = end
 
-    def _sentence_start(self, word: int) -> int:
-        return self.sentence_starts[bisect_right(self.sentence_starts, word) - 1]
-
 
 class Tokenizer(Protocol):
     table_size: int
+    """The number of rows that `Word.features` point into."""
     vectors: Floats
     """Fixed word vectors that come from elsewhere, and so cost the model no space."""
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from kgupdate.errors import InputError
 
-LANGUAGES = ("en", "ja")
+LANGUAGES = {"en": "English", "ja": "Japanese"}
 KINDS = ("other", "person", "organization", "place")
 
 
@@ -39,6 +39,14 @@ class Triple:
     @property
     def terms(self) -> tuple[Term, Term, Term]:
         return self.object, self.attribute, self.value
+
+    def before(self, term: Term) -> str:
+        """What the sentence has before one of the terms."""
+        return self.sentence[: max(term.start - self.sentence_start, 0)]
+
+    def after(self, term: Term) -> str:
+        """Empty for an object in an earlier sentence."""
+        return self.sentence[term.end - self.sentence_start :] if term.start >= self.sentence_start else ""
 
 
 def checked_language(language: str) -> str:

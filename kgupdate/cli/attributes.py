@@ -41,11 +41,12 @@ def attributes(
     """Find (object, attribute, value) triples, with no list of relations. Print them, or with --store keep them."""
     from kgupdate.attributes.extractor import AttributeExtractor
     from kgupdate.attributes.reader import AttributeReader
+    from kgupdate.attributes.triples import LANGUAGES
 
     extractor = AttributeExtractor(language, method=method, model=folder, threshold=least)
     store_from = context.get_parameter_source("store")
     if store_from is None or store_from.name != "COMMANDLINE":  # a mere setting doesn't make this command write
-        reader, named = AttributeReader(extractor), "that of --language"
+        reader, named = AttributeReader(extractor), LANGUAGES[extractor.language]
         print_found(sources, options, cores(workers), reader=reader, language=named, read=extractor.lines, lines=iter)
         return
     with open_graph(create=True, base=base) as graph:

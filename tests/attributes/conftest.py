@@ -4,6 +4,7 @@ from importlib.util import find_spec
 import pytest
 
 from kgupdate.attributes.extractor import AttributeExtractor
+from kgupdate.attributes.triples import Term, Triple
 from tests.helpers import lacking
 
 
@@ -27,4 +28,10 @@ def finder():
 
 
 def said(triples):
-    return [tuple(term.text for term in triple.terms) for triple in triples]
+    return [tuple(term.text for term in found.terms) for found in triples]
+
+
+def triple(text, parts, confidence=0.95):
+    """`parts` is "object|attribute|value"."""
+    terms = (Term(part, start := text.index(part), start + len(part)) for part in parts.split("|"))
+    return Triple(*terms, confidence, text, 0)

@@ -14,6 +14,7 @@ from kgupdate.attributes.patterns.scores import Counts, Pair, suitability
 from kgupdate.attributes.triples import Term, Triple
 from kgupdate.errors import InputError, ModelError
 from kgupdate.records import Document
+from kgupdate.sources.origin import ReadOptions
 from kgupdate.training.attributes.labels import Statement, locate, read_seeds
 from kgupdate.training.attributes.patterns import mine_attributes, train_attributes
 from tests.attributes.conftest import require, said
@@ -87,6 +88,14 @@ def test_the_filter_keeps_the_top_five_and_the_higher_score_settles_roles():
 )
 def test_the_shipped_patterns(finder, language, text, triple):
     assert said(finder(language, "patterns").extract(text)) == [triple]
+
+
+def test_the_encoding_holds_for_the_seeds_too():
+    require("ja", "patterns")
+    Path("seeds.csv").write_text(f"object,attribute,value\n{SEEDS['ja']}\n", encoding="shift_jis")
+    Path("corpus.txt").write_text(CORPUS["ja"][0], encoding="shift_jis")
+    options = ReadOptions(encoding="shift_jis")
+    assert train_attributes("corpus.txt", "seeds.csv", "model", language="ja", options=options).attributes == {"首都"}
 
 
 def test_seeds_that_the_corpus_lacks():

@@ -1,5 +1,8 @@
 """Triples on their way into the graph. They are given here, so that nothing depends on what a model finds."""
 
+from itertools import product
+from unittest.mock import Mock
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -8,13 +11,14 @@ from pyoxigraph import NamedNode
 from kgupdate import KnowledgeGraph
 from kgupdate.attributes.mentions import mentions_of
 from kgupdate.attributes.reader import AttributeReader
-from kgupdate.attributes.triples import Term, Triple
 from kgupdate.errors import InputError
 from kgupdate.graph.statements import statements_of
 from kgupdate.meanings import label_of
+from kgupdate.novelty import claims
 from kgupdate.ontology import relation_at, relation_named, target_relations
 from kgupdate.records import Document, Entity, Reading, Source
-from tests.helpers import add, load_turtle, rows, said, snapshot
+from tests.attributes.conftest import triple
+from tests.helpers import add, load_turtle, rows, said, snapshot, verdicts
 
 BASE = "https://kg.example.org/"
 PLAIN = """SELECT ?label ?value (DATATYPE(?value) AS ?type) {
@@ -26,11 +30,6 @@ def embedded():
     """For what doesn't depend on the kind of store."""
     with KnowledgeGraph() as opened:
         yield opened
-
-
-def triple(text, parts, confidence=0.95):
-    terms = (Term(part, start := text.index(part), start + len(part)) for part in parts.split("|"))
-    return Triple(*terms, confidence, text, 0)
 
 
 class Finder:
@@ -78,6 +77,7 @@ def claim(text, parts=None):
         ("米|大統領|ブッシュ", "アメリカ合衆国: 大統領 ブッシュ"),
         ("Georgia|president|Salome Zourabichvili", "Georgia: president Salome Zourabichvili"),
         ("Ada Quist|children|two", "Ada Quist: children 2 (reported 2020)"),
+        ("California|Gov.|Gray Davis", "California: governor Gray Davis"),
         ("Halo|platforms|Xbox", "Halo: platform Xbox"),
         ("Reus|inhabitants|1924", "Reus: population 1924 (reported 2020)"),
         ("Halo|debut|1924", "Halo: debut 1924"),
@@ -105,6 +105,8 @@ def test_what_a_triple_comes_to_say(parts, expected):
         ("Former Acme chairman Jo Bloggs spoke.", "Acme|chairman|Jo Bloggs", "ended"),
         ("Jo Bloggs served as mayor of Reus.", "Reus|mayor|Jo Bloggs", "ended"),
         ("Jo Bloggs was named chairman of Acme.", "Acme|chairman|Jo Bloggs", "(chairman)"),
+        ("Jo Bloggs is no longer the chairman of Acme.", "Acme|chairman|Jo Bloggs", "ended"),
+        ("津山市の人口は10万人に満たない。", "津山市|人口|10万人", "under 100000 (reported 2020)"),
         ("元ダイエー会長の林文子氏", "ダイエー|会長|林文子", "ended"),
         ("ダイエーの林文子前会長", "ダイエー|会長|林文子", "ended"),
         ("ダイエーの大前会長", "ダイエー|会長|大前", "(会長)"),
@@ -113,6 +115,10 @@ def test_what_a_triple_comes_to_say(parts, expected):
 )
 def test_what_the_sentence_adds(text, parts, ending):
     assert claim(text, parts).endswith(ending)
+
+
+def test_a_pronoun_is_no_value():
+    assert mentions_of([triple("I am the organizer for Acme.", "Acme|organizer|I")], Source("d")) == []
 
 
 @given(st.text(min_size=1).filter(label_of), st.sampled_from([BASE, "urn:kg:", BASE + "attribute/"]))
@@ -197,6 +203,37 @@ def test_japanese_names_link(embedded):
         store(embedded, first)
         assert (store(embedded, second).verdict, second) == (verdict, second)
     assert store(embedded, "豊田章男|趣味|レース").subject == embedded.facts("トヨタ自動車")[0].object
+
+
+def test_japanese_bodies_of_one_name_are_told_apart_by_their_country(embedded):
+    def party(text, name="民主党"):
+        return store(embedded, f"{text}愛称はミンだ。", f"{name}|愛称|ミン").subject
+
+    at_home = {party("民主党が勝った。"), party("東京で民主党の代表が米国の大使と会った。"), party("日本の民主党の")}
+    abroad = {party("アメリカの民主党の"), party("米民主党の", "米民主党"), party("米国の選挙で米国の民主党が勝った。")}
+    german = party("ドイツで選挙があった。ドイツでは民主党が勝ち、独首相が退いた。")
+    unclear = party("日本の民主党と韓国の民主党が会った。")
+    assert (len(at_home), len(abroad), len({*at_home, *abroad, german, unclear})) == (1, 1, 4)
+    assert {fact.subject_name for fact in embedded.facts("民主党")} >= {"民主党 (日本)", "民主党 (ドイツ)"}
+
+
+def test_a_value_is_compared_with_few_of_a_subjects_many(embedded, monkeypatch):
+    def line(attribute, value, document):
+        named = {"object_type": "person", "object": value} if attribute == "player" else {}
+        return said("Zed", f"attribute/{attribute}", value, document, subject_type="organization", **named)
+
+    names = ["Kim " + "".join(letters).title() for letters in product("bdfgklm", "aeiou", "nprstvz")]
+    add(embedded, *(line("length", f"{1_001 + 50 * n} m", f"a{n}") for n in range(110)))
+    add(embedded, *(line("player", name, f"b{n}") for n, name in enumerate(names[:110])))
+    embedded.close()
+
+    compared = Mock(wraps=claims.compare_open)
+    monkeypatch.setattr(claims, "compare_open", compared)
+    with KnowledgeGraph() as graph:
+        assert verdicts(graph, line("length", "77 m", "c")) == ["new"]
+        assert 0 < compared.call_count < 100
+        again = [line("length", "3.001 km", "d"), line("length", "6001.2 m", "e"), line("player", "Dar", "f")]
+        assert verdicts(graph, *again) == ["known", "refines", "known"]
 
 
 def test_a_thing_of_no_known_kind_is_the_entity_of_that_name(embedded):

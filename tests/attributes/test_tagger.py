@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from kgupdate.attributes.denials import is_asserted
 from kgupdate.attributes.links import Link
 from kgupdate.attributes.sentences import sentences
 from kgupdate.attributes.tagger import pooled
@@ -13,7 +14,7 @@ from kgupdate.extract.words import Span
 from kgupdate.records import Document
 from kgupdate.training.attributes.evaluation import accuracy
 from kgupdate.training.attributes.labels import read_labelled
-from tests.attributes.conftest import said
+from tests.attributes.conftest import said, triple
 
 CASES = [
     ("en", "Dunwich, which has a population of 8,200, lies on the coast.", [("Dunwich", "population", "8,200")]),
@@ -49,17 +50,42 @@ def test_what_a_text_states(finder, language, text, triples):
     assert said(finder(language).extract(text)) == triples
 
 
+@pytest.mark.parametrize(
+    ("text", "parts", "asserted"),
+    [
+        ("Is Ann Lind the president of Acme?", "Acme|president|Ann Lind", False),
+        ("Will Acme president Ann Lind resign?", "Acme|president|Ann Lind", True),
+        ("If Ann Lind is the chair of Acme, it will be sold.", "Acme|chair|Ann Lind", False),
+        ("If it rains, Ann Lind, the chair of Acme, stays in.", "Acme|chair|Ann Lind", True),
+        ("Ann Lind is rumoured to be the new chair of Acme.", "Acme|chair|Ann Lind", False),
+        ("Incoming Acme chair Ann Lind spoke.", "Acme|chair|Ann Lind", False),
+        ("Norway will have a population of 6 million.", "Norway|population|6 million", False),
+        ("Acme does not have a revenue of $5 billion.", "Acme|revenue|$5 billion", False),
+        ("Acme's revenue fell by $5 billion.", "Acme|revenue|$5 billion", False),
+        ("Acme's revenue fell to $5 billion.", "Acme|revenue|$5 billion", True),
+        ("丸和の次期社長の井川誠氏が会見した。", "丸和|社長|井川誠", False),
+        ("井川誠氏は丸和の社長なのか。", "丸和|社長|井川誠", False),
+        ("井川誠氏は岡山県知事に立候補した。", "岡山県|知事|井川誠", False),
+        ("丸和の売上高は50億円を見込む。", "丸和|売上高|50億円", False),
+        ("津山市の人口は3000人減少した。", "津山市|人口|3000人", False),
+        ("津山市の人口は9万人に減少した。", "津山市|人口|9万人", True),
+    ],
+)
+def test_only_what_a_sentence_asserts_counts(text, parts, asserted):
+    assert is_asserted(triple(text, parts)) is asserted
+
+
 def test_names_have_kinds(finder):
-    [triple] = finder("en").extract("French President Jacques Chirac spoke on Monday.")
-    assert (triple.object_kind, triple.value_kind) == ("place", "person")
+    [found] = finder("en").extract("French President Jacques Chirac spoke on Monday.")
+    assert (found.object_kind, found.value_kind) == ("place", "person")
 
 
 @pytest.mark.parametrize("language", FACTS)
 def test_offsets_count_code_points_from_the_title(finder, language):
     document = Document("d", f"\n{FACTS[language][1]}\r\n", title="🏔 𠮷")
-    [triple] = finder(language).extract(document)
-    assert [document.content[term.start : term.end] for term in triple.terms] == list(FACTS[language][2][0])
-    assert document.content[triple.sentence_start :].rstrip() == triple.sentence == FACTS[language][1]
+    [found] = finder(language).extract(document)
+    assert [document.content[term.start : term.end] for term in found.terms] == list(FACTS[language][2][0])
+    assert document.content[found.sentence_start :].rstrip() == found.sentence == FACTS[language][1]
 
 
 @pytest.mark.parametrize(("language", "filler"), [("en", "and the rain went on "), ("ja", "雨が降り続いて")])
@@ -86,8 +112,8 @@ ODD_TEXT = st.lists(
 @given(text=ODD_TEXT.map("".join) | st.text())
 def test_any_text_can_be_read(finder, language, text):
     whole = f"{text}\n\n{FACTS[language][1]}"
-    for triple in finder(language).extract(whole):
-        assert all(whole[term.start : term.end] == term.text for term in triple.terms)
+    for found in finder(language).extract(whole):
+        assert all(whole[term.start : term.end] == term.text for term in found.terms)
     covered = {place for sentence in sentences(text, language) for place in range(sentence.start, sentence.end)}
     assert covered >= {place for place, character in enumerate(text) if character.isalnum()}
 

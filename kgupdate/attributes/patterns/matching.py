@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from kgupdate.attributes.patterns.model import PatternModel
 from kgupdate.attributes.patterns.scores import Counts, suitability
-from kgupdate.attributes.patterns.trees import Tree
+from kgupdate.attributes.patterns.trees import Phrase, Tree
 from kgupdate.attributes.triples import Term, Triple
 
-TOP_N = 5
+_TOP_N = 5
 _CONFIDENCE = 0.5
 """The method gives no probability, and about half of what it finds is right."""
 
@@ -25,37 +25,45 @@ class Match(NamedTuple):
 class Matcher:
     def __init__(self, model: PatternModel) -> None:
         self.model = model
-        self._counts = Counts(model.objects.pairs), Counts(model.values.pairs)
+        self._objects, self._values = Counts(model.objects.pairs), Counts(model.values.pairs)
 
     def triples(self, trees: Sequence[Tree]) -> list[Triple]:
         return [match.triple for match in settled(filtered(self.matches(trees)))]
 
     def matches(self, trees: Sequence[Tree]) -> Iterator[Match]:
         """The paper extracts from the corpus that it counted, so the document's own pairs count too."""
-        own = [Counts(pairs) for pairs in self.model.pairs(trees)]
-
-        @cache
-        def suited(side: int, phrase: str, kind: str) -> dict[str, float]:
-            return suitability(phrase, kind, self._counts[side], own[side])
-
+        own_objects, own_values = map(Counts, self.model.pairs(trees))
+        suits_object = cache(lambda key, kind: suitability(key, kind, self._objects, own_objects))
+        suits_value = cache(lambda key, kind: suitability(key, kind, self._values, own_values))
         for tree in trees:
-            for attribute in tree.attributes(self.model.attributes):
-                owners = [name for name in tree.names if tree.path(name, attribute) in self.model.objects.patterns]
-                values = [value for value in tree.entities if tree.path(value, attribute) in self.model.values.patterns]
-                for owner, value in product(owners, values):
-                    if tree.pattern(owner, attribute, value) not in self.model.patterns:
-                        continue
-                    for_object, for_value = suited(0, owner.key, owner.type), suited(1, value.key, value.type)
-                    scores = {name: score * for_value.get(name, 0) for name, score in for_object.items()}
-                    score = scores.get(attribute.key, 0)
-                    rank = 1 + sum(other > score for other in scores.values())
-                    terms, quote = (owner.term, attribute.term, value.term), tree.sentence
-                    kinds = owner.kind, value.kind or "other"
-                    yield Match(Triple(*terms, _CONFIDENCE, quote.text, quote.start, *kinds), score, rank)
+            for owner, attribute, value in self._matching_phrases(tree):
+                for_object, for_value = suits_object(owner.key, owner.type), suits_value(value.key, value.type)
+                scores = {name: score * for_value.get(name, 0) for name, score in for_object.items()}
+                score = scores.get(attribute.key, 0)
+                triple = Triple(
+                    object=owner.term,
+                    attribute=attribute.term,
+                    value=value.term,
+                    confidence=_CONFIDENCE,
+                    sentence=tree.sentence.text,
+                    sentence_start=tree.sentence.start,
+                    object_kind=owner.kind,
+                    value_kind=value.kind or "other",
+                )
+                yield Match(triple, score, rank=1 + sum(other > score for other in scores.values()))
+
+    def _matching_phrases(self, tree: Tree) -> Iterator[tuple[Phrase, Phrase, Phrase]]:
+        model = self.model
+        for attribute in tree.attributes(model.attributes):
+            owners = model.objects.joined_to(attribute, tree.names, tree)
+            values = model.values.joined_to(attribute, tree.entities, tree)
+            for owner, value in product(owners, values):
+                if tree.pattern(owner, attribute, value) in model.patterns:
+                    yield owner, attribute, value
 
 
 def filtered(matches: Iterable[Match]) -> list[Match]:
-    return [match for match in matches if match.score and match.rank <= TOP_N]
+    return [match for match in matches if match.score and match.rank <= _TOP_N]
 
 
 def settled(matches: Iterable[Match]) -> list[Match]:

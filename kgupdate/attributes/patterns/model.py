@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Self
 
 from kgupdate.attributes.patterns.scores import Pair
-from kgupdate.attributes.patterns.trees import Tree
+from kgupdate.attributes.patterns.trees import Phrase, Tree
 from kgupdate.errors import ModelError
 
 PATTERNS = "patterns.json.gz"
@@ -23,6 +23,9 @@ class Side:
 
     patterns: frozenset[str]
     pairs: Counter[Pair]
+
+    def joined_to(self, attribute: Phrase, phrases: Iterable[Phrase], tree: Tree) -> list[Phrase]:
+        return [phrase for phrase in phrases if tree.path(phrase, attribute) in self.patterns]
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,12 +41,10 @@ class PatternModel:
         objects, values = Counter[Pair](), Counter[Pair]()
         for tree in trees:
             for attribute in tree.attributes(self.attributes):
-                for side, phrases, counts in (
-                    (self.objects, tree.names, objects),
-                    (self.values, tree.entities, values),
-                ):
-                    matching = (phrase for phrase in phrases if tree.path(phrase, attribute) in side.patterns)
-                    counts.update(Pair(phrase.key, phrase.type, attribute.key) for phrase in matching)
+                for owner in self.objects.joined_to(attribute, tree.names, tree):
+                    objects[Pair(owner.key, owner.type, attribute.key)] += 1
+                for value in self.values.joined_to(attribute, tree.entities, tree):
+                    values[Pair(value.key, value.type, attribute.key)] += 1
         return objects, values
 
     def write(self, folder: Path) -> None:

@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from math import log2
 from typing import NamedTuple
 
-ALPHA = 0.7
+_ALPHA = 0.7
+"""The weight of a phrase's own counts, against those of its class."""
 
 
 class Pair(NamedTuple):
@@ -15,6 +16,8 @@ class Pair(NamedTuple):
 
 
 class Counts:
+    """The counts of pairs, summed in each way that the score needs."""
+
     def __init__(self, pairs: Mapping[Pair, int]) -> None:
         self.total = sum(pairs.values())
         self.attributes: Counter[str] = Counter()
@@ -42,7 +45,7 @@ def suitability(phrase: str, kind: str, *parts: Counts) -> dict[str, float]:
     share_of_type = sum(part.typed[phrase, kind] for part in parts) / max(of_type.total(), 1)
     scores = {}
     for attribute in own.keys() | of_type.keys():
-        smoothed = (ALPHA * own[attribute] + (1 - ALPHA) * of_type[attribute] * share_of_type) / total
+        smoothed = (_ALPHA * own[attribute] + (1 - _ALPHA) * of_type[attribute] * share_of_type) / total
         by_chance = own.total() * sum(part.attributes[attribute] for part in parts) / total**2
         if smoothed > by_chance:
             scores[attribute] = smoothed * log2(smoothed / by_chance)

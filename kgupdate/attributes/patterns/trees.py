@@ -51,6 +51,7 @@ class Tree:
         return found
 
     def phrase(self, term: Term) -> Phrase:
+        """Its head is the word nearest the root."""
         words = range(max(bisect_right(self.starts, term.start) - 1, 0), bisect_left(self.starts, term.end))
         return Phrase(term, min(reversed(words), key=lambda word: len(self._ancestors(word))))
 

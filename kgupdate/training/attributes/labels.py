@@ -13,6 +13,7 @@ from kgupdate.sources.fields import Fields
 from kgupdate.sources.files import FilePath, shown
 from kgupdate.sources.json_records import read_json_lines
 from kgupdate.sources.listings import file_records
+from kgupdate.sources.origin import ReadOptions
 from kgupdate.sources.tables import Columns
 from kgupdate.training.labels import with_text
 
@@ -32,15 +33,16 @@ class LabelledText(NamedTuple):
     statements: list[Statement]
 
 
-def read_seeds(path: FilePath) -> list[Statement]:
+def read_seeds(path: FilePath, options: ReadOptions | None = None) -> list[Statement]:
     """A table or JSON Lines with `object`, `attribute` and `value`; or labelled texts, for their `triples`."""
     seeds = []
-    for place, record in file_records(path, Columns([[name] for name in Statement._fields])):
+    for place, record in file_records(path, Columns([[name] for name in Statement._fields]), options):
         with at_place(place):
             fields = Fields(record)
-            seeds += (
-                _triples(fields) if fields.has("triples") else [Statement(*map(fields.required, Statement._fields))]
-            )
+            if fields.has("triples"):
+                seeds += _triples(fields)
+            else:
+                seeds.append(Statement(*map(fields.required, Statement._fields)))
     if not seeds:
         raise InputError(f"{shown(path)}: no seeds")
     return list(dict.fromkeys(seeds))

@@ -40,7 +40,7 @@ def train_attributes(
     on_progress: OnProgress = quietly,
 ) -> PatternModel:
     """Learn the published method from unlabelled documents and a file of seed triples, and write it to a folder."""
-    language, statements = checked_language(language), read_seeds(seeds)
+    language, statements = checked_language(language), read_seeds(seeds, options)
     parses = read_all(partial(parsed, language=language), read_documents(sources, options=options), workers)
     # The parses are read three times, and wait on disk so that the corpus may be of any size.
     with new_model(Path(out), [PATTERNS]) as folder, tempfile.TemporaryFile(dir=folder) as spool:
