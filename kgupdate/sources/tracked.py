@@ -7,7 +7,8 @@ from dataclasses import replace
 from os import PathLike
 from typing import Any
 
-from kgupdate.entities.names import body_words, is_distinctive, types_agree
+from kgupdate.entities.body_names import body_words, is_distinctive
+from kgupdate.entities.names import types_agree
 from kgupdate.entities.text import fold
 from kgupdate.errors import InputError
 from kgupdate.records import Entity
@@ -71,7 +72,7 @@ def with_short_names(tracked: tuple[Entity, ...]) -> tuple[Entity, ...]:
 
     def extended(entity: Entity) -> Entity:
         name = short.get(entity)
-        if name is None or bearers[name] > 1 or not is_distinctive(name, "organization"):
+        if name is None or bearers[name] > 1 or not is_distinctive(name):
             return entity
         return replace(entity, names=tuple(dict.fromkeys([*entity.names, name])), type=entity.type or "organization")
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from kgupdate.entities.names import body_words
+from kgupdate.entities.body_names import body_words
 from kgupdate.errors import InputError
 from kgupdate.records import Entity
 from kgupdate.sources.fields import Fields, type_named
