@@ -1,0 +1,30 @@
+"""A coverage-guided fuzzer for the parsers and serialisers. The test suite runs only its seeds.
+
+    pip install atheris
+    python -m tests.fuzz dates -max_total_time=60
+
+The flags are libFuzzer's. It stops at the first fault, and saves that input as `crash-...` in the current folder.
+Give such a file in place of the flags to run it again.
+"""
+
+import logging
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import atheris
+
+with atheris.instrument_imports(include=["kgupdate"]):
+    from tests.fuzz.targets import TARGETS
+
+if len(sys.argv) < 2 or sys.argv[1] not in TARGETS:
+    sys.exit(f"give one of these targets: {', '.join(TARGETS)}")
+logging.disable()
+program, name, *arguments = sys.argv
+check, seeds = TARGETS[name]
+with TemporaryDirectory(prefix="kgupdate-corpus-") as corpus:
+    for number, seed in enumerate(seeds):
+        Path(corpus, str(number)).write_bytes(seed)
+    replays = any(not argument.startswith("-") for argument in arguments)
+    atheris.Setup([program, "-timeout=20", *arguments, *([] if replays else [corpus])], check)
+    atheris.Fuzz()
