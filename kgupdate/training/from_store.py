@@ -37,18 +37,15 @@ def train_from_store(store: Store, sources: DocumentSources, job: Job) -> Traine
 
 def _known_subjects(store: Store, relations: Collection[Relation]) -> list[KnownSubject]:
     """From the user's own triples. What kgupdate has extracted would only teach it its own mistakes."""
-    users = memory_of(store).users
-    recorded = {relation_named(r.inverse) if r.inverse and r.recorded_as_inverse else r for r in relations}
-    claims = [
-        seen
-        for claim in users.claims_of({*relations, *recorded})
-        for seen in _from_each_end(claim)
-        if seen.relation in relations
-    ]
+    users, wanted = memory_of(store).users, {relation.name for relation in relations}
+    from_each_end = (seen for claim in users.claims_of(relations) for seen in _from_each_end(claim))
+    claims = [claim for claim in from_each_end if claim.relation.name in wanted]
     described = users.describe(end.iri for claim in claims for end in (claim.subject, claim.value) if end.iri)
 
     def names(end: Value) -> tuple[str, ...]:
-        return tuple(described[end.iri].names) if end.iri in described else () if end.iri else (end.text,)
+        if end.iri is None:
+            return (end.text,)
+        return tuple(described[end.iri].names) if end.iri in described else ()
 
     def type_of(end: Value, allowed: frozenset[str]) -> str:
         known = described[end.iri].type if end.iri in described else None
@@ -56,16 +53,19 @@ def _known_subjects(store: Store, relations: Collection[Relation]) -> list[Known
 
     values: dict[Entity, list[KnownValue]] = defaultdict(list)
     for subject, relation, value, _ in claims:
-        forms = (value.date,) if value.date else () if relation.kind == "date" else names(value)
+        if relation.kind == "date":
+            forms: tuple[str, ...] = (value.date,) if value.date else ()
+        else:
+            forms = names(value)
         if subject.iri and names(subject) and forms:
             forms += names_of_country(value.text) if relation.kind == "place" else ()
             entity = Entity(subject.iri, type_of(subject, relation.subject_types), names(subject))
             kind = type_of(value, relation.value_types) if relation.kind == "entity" else None
             values[entity].append(KnownValue(relation.name, forms, relation.kind, kind))
     if not values:
-        wanted = ", ".join(f"<{relation.iri}>" for relation in list(relations)[:3])
+        some = ", ".join(f"<{relation.iri}>" for relation in list(relations)[:3])
         raise InputError(
-            f"{store.location} has no triples of yours with labelled subjects, in a relation such as {wanted}"
+            f"{store.location} has no triples of yours with labelled subjects, in a relation such as {some}"
         )
     return [KnownSubject(entity, tuple(found)) for entity, found in values.items()]
 

@@ -8,6 +8,7 @@ Give such a file in place of the flags to run it again.
 """
 
 import logging
+import re
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -22,9 +23,16 @@ if len(sys.argv) < 2 or sys.argv[1] not in TARGETS:
 logging.disable()
 program, name, *arguments = sys.argv
 check, seeds = TARGETS[name]
-with TemporaryDirectory(prefix="kgupdate-corpus-") as corpus:
+with TemporaryDirectory(prefix="kgupdate-corpus-") as scratch:
+    corpus, dictionary = Path(scratch, "corpus"), Path(scratch, "words")
+    corpus.mkdir()
     for number, seed in enumerate(seeds):
-        Path(corpus, str(number)).write_bytes(seed)
+        (corpus / str(number)).write_bytes(seed)
+    # Coverage can't see into a regular expression, so the seeds' words are offered whole.
+    words = {word for seed in seeds for word in re.findall(rb"[A-Za-z]{1,30}|[^A-Za-z ]{1,6}", seed)}
+    dictionary.write_text("".join('"' + "".join(f"\\x{byte:02x}" for byte in word) + '"\n' for word in sorted(words)))
     replays = any(not argument.startswith("-") for argument in arguments)
-    atheris.Setup([program, "-timeout=20", *arguments, *([] if replays else [corpus])], check)
+    atheris.Setup(
+        [program, "-timeout=20", f"-dict={dictionary}", *arguments, *([] if replays else [str(corpus)])], check
+    )
     atheris.Fuzz()
