@@ -62,16 +62,15 @@ def review(
     elif history:
         reviewing.list_decisions(graph.decisions(limit=limit), as_json)
     elif as_list or as_csv or as_json or not (sys.stdin.isatty() and sys.stdout.isatty()):
-        reviewing.list_proposals(
-            graph.proposals(about, limit=limit), "csv" if as_csv else "json" if as_json else "table"
-        )
+        write = reviewing.list_as_csv if as_csv else reviewing.list_as_json if as_json else reviewing.list_proposals
+        write(graph.proposals(about, limit=limit))
     else:
         reviewing.ask(graph, about, limit, reviewer)
 
 
 @with_graph()
 def retract(
-    graph: "KnowledgeGraph", document: Annotated[str, typer.Option(metavar="ID", help="The document's id.")]
+    graph: "KnowledgeGraph", document: Annotated[str, typer.Option(metavar="ID", help="The document's id or URL.")]
 ) -> None:
     """Take back all that one document said."""
     summary = graph.retract(document)

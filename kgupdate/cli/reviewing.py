@@ -5,7 +5,6 @@ import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from itertools import islice
-from string import digits
 from typing import TYPE_CHECKING, Any
 
 from kgupdate.cli import reports
@@ -16,6 +15,7 @@ from kgupdate.export.cells import inert
 if TYPE_CHECKING:
     from kgupdate.graph.browsing.sketching import DoubtfulName, Sketch
     from kgupdate.graph.proposals import Proposal
+    from kgupdate.graph.summary import Summary
     from kgupdate.graph.views import DecisionView
     from kgupdate.knowledge_graph import KnowledgeGraph
 
@@ -25,23 +25,26 @@ _COLUMNS = (
 )
 
 
-def list_proposals(proposals: Sequence["Proposal"], form: str) -> None:
-    if form == "json":
-        write_json(map(_record, proposals))
-    elif form == "csv":
-        sys.stdout.write("\ufeff")  # or Excel takes it for another encoding
-        writer = csv.writer(sys.stdout)
-        writer.writerow(_COLUMNS)
-        for record in map(_record, proposals):
-            writer.writerow(inert("" if record[name] is None else str(record[name])) for name in _COLUMNS)
-    else:
-        rows = [
-            [reports.short_id(p.fact), reports.statement(p.fact), f"{p.fact.confidence:.2f}", _reason(p)]
-            for p in proposals
-        ]
-        if rows:
-            show_table(["fact", "statement", "confidence", "proposed because"], rows)
-        say(plural(len(rows), "proposal"), style="dim")
+def list_proposals(proposals: Sequence["Proposal"]) -> None:
+    rows = [
+        [reports.short_id(one.fact), reports.statement(one.fact), f"{one.fact.confidence:.2f}", _reason(one)]
+        for one in proposals
+    ]
+    if rows:
+        show_table(["fact", "statement", "confidence", "proposed because"], rows)
+    say(plural(len(rows), "proposal"), style="dim")
+
+
+def list_as_json(proposals: Sequence["Proposal"]) -> None:
+    write_json(map(_record, proposals))
+
+
+def list_as_csv(proposals: Sequence["Proposal"]) -> None:
+    sys.stdout.write("\ufeff")  # or Excel takes it for another encoding
+    writer = csv.writer(sys.stdout)
+    writer.writerow(_COLUMNS)
+    for record in map(_record, proposals):
+        writer.writerow(inert("" if record[name] is None else str(record[name])) for name in _COLUMNS)
 
 
 def _reason(proposal: "Proposal") -> str:
@@ -56,10 +59,23 @@ def _choices(proposal: "Proposal") -> "list[tuple[DoubtfulName, Sketch]]":
 def _record(proposal: "Proposal") -> dict[str, Any]:
     """The fact goes by its whole IRI, since a spreadsheet would take some short ids for numbers."""
     fact, source = proposal.fact, proposal.evidence
-    said = [fact.iri, fact.subject_name, fact.relation, fact.value, fact.qualifier, not fact.in_force]
-    values = [None, None, *said, fact.confidence, fact.reason, source.sentence, source.document, source.url]
-    doubts = {"candidates": proposal.candidates, "doubtful_names": list(map(asdict, proposal.names))}
-    return dict(zip(_COLUMNS, values, strict=True)) | doubts
+    return {
+        "decision": None,
+        "new_value": None,
+        "fact": fact.iri,
+        "subject": fact.subject_name,
+        "relation": fact.relation,
+        "value": fact.value,
+        "qualifier": fact.qualifier,
+        "ended": not fact.in_force,
+        "confidence": fact.confidence,
+        "reason": fact.reason,
+        "sentence": source.sentence,
+        "document": source.document,
+        "url": source.url,
+        "candidates": proposal.candidates,
+        "doubtful_names": list(map(asdict, proposal.names)),
+    }
 
 
 def list_decisions(decisions: Sequence["DecisionView"], as_json: bool) -> None:
@@ -75,38 +91,61 @@ def list_decisions(decisions: Sequence["DecisionView"], as_json: bool) -> None:
 
 def ask(graph: "KnowledgeGraph", entity: str | None, limit: int | None, reviewer: str | None) -> None:
     """Each answer is stored at once, so the reviewer can stop at any time."""
-    waiting, made = islice(_unseen(graph, entity), limit), list[tuple[int, "Proposal"]]()
-    again: list[Proposal] = []
-    while proposal := again.pop() if again else next(waiting, None):
-        _show(proposal)
-        choices = {str(number): choice for number, choice in enumerate(_choices(proposal), 1)}
-        try:
+    session = _Session(graph, reviewer, islice(_unseen(graph, entity), limit))
+    try:
+        while proposal := session.next_proposal():
+            _show(proposal)
             answer = input("accept, reject, correct, skip, undo or quit? [a/r/c/s/u/q] ").strip().lower()
-            answer = answer if answer in choices else answer[:1].strip(digits)
-            value = input("the right value: ") if answer == "c" else None
-        except EOFError:
-            answer = "q"
-        if answer == "q":
-            break
-        if answer in ("a", "r", "c", *choices):
-            try:
-                if answer in choices:
-                    name, meant = choices[answer]
-                    summary = graph.entity_link(name.entity, meant.iri, documents=name.documents, reviewer=reviewer)
-                else:
-                    ruling = {"fact": proposal.fact.iri, "decision": answer, "new_value": value}
-                    summary = graph.review([ruling], reviewer=reviewer)
-                made += ((decision.id, proposal) for decision in summary.decisions)
-            except (InputError, NotFoundError) as error:
-                say(str(error), style="red")
-                again.append(proposal)
-        elif answer == "u" and made:
-            number, earlier = made.pop()
-            graph.undo(number)
-            again += [proposal, earlier]
-        elif answer != "s":
-            again.append(proposal)
-    show(f"{plural(len(made), 'decision')} made.", "" if proposal else " No more proposals.")
+            if answer.startswith("q"):
+                return
+            session.take(proposal, answer)
+        show("No more proposals.")
+    except EOFError:
+        show()
+    finally:
+        show(f"{plural(len(session.made), 'decision')} made.")
+
+
+class _Session:
+    def __init__(self, graph: "KnowledgeGraph", reviewer: str | None, waiting: Iterator["Proposal"]) -> None:
+        self._graph, self._reviewer, self._waiting = graph, reviewer, waiting
+        self._again: list[Proposal] = []
+        self.made: list[tuple[int, Proposal]] = []
+        """Each decision's number, with what it was about."""
+
+    def next_proposal(self) -> "Proposal | None":
+        return self._again.pop() if self._again else next(self._waiting, None)
+
+    def take(self, proposal: "Proposal", answer: str) -> None:
+        """The proposal comes up again, unless the answer settles or skips it."""
+        if answer.startswith("s"):
+            return
+        try:
+            summary = self._decide(proposal, answer)
+        except (InputError, NotFoundError) as error:
+            say(str(error), style="red")
+            summary = None
+        if summary:
+            self.made += ((decision.id, proposal) for decision in summary.decisions)
+            return
+        self._again.append(proposal)
+        if answer.startswith("u") and self.made:
+            number, earlier = self.made[-1]
+            self._graph.undo(number)
+            self.made.pop()
+            self._again.append(earlier)
+
+    def _decide(self, proposal: "Proposal", answer: str) -> "Summary | None":
+        for number, (name, meant) in enumerate(_choices(proposal), 1):
+            if answer == str(number):
+                return self._graph.entity_link(
+                    name.entity, meant.iri, documents=name.documents, reviewer=self._reviewer
+                )
+        if not answer.startswith(("a", "r", "c")):
+            return None
+        value = input("the right value: ") if answer.startswith("c") else None
+        ruling = {"fact": proposal.fact.iri, "decision": answer[0], "new_value": value}
+        return self._graph.review([ruling], reviewer=self._reviewer)
 
 
 def _unseen(graph: "KnowledgeGraph", entity: str | None) -> Iterator["Proposal"]:

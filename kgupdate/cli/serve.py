@@ -1,6 +1,5 @@
 """The command that serves the web app and the linked data."""
 
-import secrets
 import threading
 from typing import TYPE_CHECKING, Annotated
 
@@ -35,9 +34,7 @@ def serve(
     ] = None,
     watch: Annotated[bool, typer.Option("--watch", help="Watch these, or the `sources` of kgupdate.toml.")] = False,
     port: Annotated[int, option("port", "0 takes any free one.", min=0, max=65535, metavar="N")] = 8000,
-    host: Annotated[
-        str, option("host", "Beyond loopback, maintainers need KGUPDATE_SERVE_PASSWORD.", metavar="ADDRESS")
-    ] = "127.0.0.1",
+    host: Annotated[str, option("host", "Beyond loopback, maintainers sign in.", metavar="ADDRESS")] = "127.0.0.1",
     reviewer: Reviewer = None,
     query_seconds: Annotated[float, typer.Option(min=0.01, help="How long a query at /sparql may run.")] = 10,
     query_megabytes: Annotated[float, typer.Option(min=0.001, help="How large its answer may be.")] = 20,
@@ -51,27 +48,29 @@ def serve(
     """Browse and review the graph in a browser, and publish it as linked data."""
     from kgupdate.extract.extractor import Extractor
     from kgupdate.web import server
-    from kgupdate.web.access import is_loopback
-    from kgupdate.web.publishing import QueryLimits
+    from kgupdate.web.sparql.limits import QueryLimits
 
-    reader = Extractor(model=model, track=graph.tracked(track), aliases=aliases, threshold=threshold)
-    limits, password = QueryLimits(seconds=query_seconds, megabytes=query_megabytes), secret("serve_password")
-    if not (password or is_loopback(host)):
-        password = secrets.token_urlsafe(18)
-        say(f"KGUPDATE_SERVE_PASSWORD is not set. Until this server stops, the maintainers' password is {password}")
+    extractor = Extractor(model=model, track=graph.tracked(track), aliases=aliases, threshold=threshold)
+
+    def announce(url: str, made_up_password: str | None) -> None:
+        say(f"Serving {graph.store.location} at {url} until Ctrl-C")
+        if made_up_password:
+            say(f"If it asks for a password, give {made_up_password} or set your own in KGUPDATE_SERVE_PASSWORD", "dim")
 
     def keep_up_to_date(stop: threading.Event) -> None:
         log_as_json()
-        graph.watch(watched(sources), extractor=reader, options=options, interval=interval, webhook=webhook, stop=stop)
+        graph.watch(
+            watched(sources), extractor=extractor, options=options, interval=interval, webhook=webhook, stop=stop
+        )
 
     server.serve(
         graph,
         host=host,
         port=port,
-        on_listening=lambda url: say(f"Serving {graph.store.location} at {url} until Ctrl-C"),
+        on_listening=announce,
         alongside=keep_up_to_date if watch or sources else threading.Event.wait,
-        password=password,
+        password=secret("serve_password"),
         reviewer=reviewer,
-        extractor=reader,
-        limits=limits,
+        extractor=extractor,
+        limits=QueryLimits(seconds=query_seconds, megabytes=query_megabytes),
     )

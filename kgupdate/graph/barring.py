@@ -12,6 +12,7 @@ from kgupdate.records import THING, Entity, Mention, Reading, digest
 
 ERASED_QUOTE = "[erased]"
 _LONGEST_NAME = 4
+"""In words."""
 
 
 def hashes(iris: Iterable[str], all_names: Iterable[str]) -> set[str]:
@@ -50,29 +51,32 @@ def without_erased(reading: Reading, memory: Memory) -> Reading:
     if not barred:
         return reading
 
-    def is_erased(entity: Entity | None) -> bool:
-        if entity is None or entity.type not in (None, THING, "person"):
-            return False
-        full_names = [name for name in entity.names if names.is_distinctive(name, "person")]
-        return not barred.isdisjoint(hashes([entity.id], full_names or entity.names[:1]))
+    parties = [entity for mention in reading.mentions for entity in (mention.subject, mention.object) if entity]
+    erased = {entity for entity in parties if _is_barred(entity, barred)}
+    erased_names = [name for entity in erased for name in entity.names]
+    others_words = {word for entity in parties if entity not in erased for word in fold(entity.name)}
 
     def is_about_them(mention: Mention) -> bool:
         in_phrase = mention.object is None and names_barred(mention.value, barred)
-        return in_phrase or is_erased(mention.subject) or is_erased(mention.object)
+        return in_phrase or mention.subject in erased or mention.object in erased
 
-    erased_names = [n for m in reading.mentions for e in (m.subject, m.object) if e and is_erased(e) for n in e.names]
-    others = {
-        word for m in reading.mentions for e in (m.subject, m.object) if e and not is_erased(e) for word in fold(e.name)
-    }
     sentences = {mention.sentence for mention in reading.mentions if mention.sentence and is_about_them(mention)}
 
-    def tells(text: str | None) -> bool:
-        named = names_barred(text, barred) or holds_barred_word(text, barred, others)
+    def tells_of_them(text: str | None) -> bool:
+        named = names_barred(text, barred) or holds_barred_word(text, barred, but=others_words)
         return named or text in sentences or holds_any_name(text, erased_names)
 
-    source = reading.source
-    source = replace(source, title=None if tells(source.title) else source.title)
-    source = replace(source, url=None if tells(source.url) else source.url)
-    mentions = (replace(mention, source=source) for mention in reading.mentions if not is_about_them(mention))
-    kept = (replace(m, sentence=ERASED_QUOTE, sentence_start=None) if tells(m.sentence) else m for m in mentions)
-    return replace(reading, source=source, mentions=tuple(kept))
+    title, url = (None if tells_of_them(text) else text for text in (reading.source.title, reading.source.url))
+    source = replace(reading.source, title=title, url=url)
+    kept = [replace(mention, source=source) for mention in reading.mentions if not is_about_them(mention)]
+    mentions = (
+        replace(m, sentence=ERASED_QUOTE, sentence_start=None) if tells_of_them(m.sentence) else m for m in kept
+    )
+    return replace(reading, source=source, mentions=tuple(mentions))
+
+
+def _is_barred(entity: Entity, barred: frozenset[str]) -> bool:
+    if entity.type not in (None, THING, "person"):
+        return False
+    full_names = [name for name in entity.names if names.is_distinctive(name, "person")]
+    return not barred.isdisjoint(hashes([entity.id], full_names or entity.names[:1]))

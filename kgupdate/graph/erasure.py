@@ -1,7 +1,7 @@
 """Remove a person: their facts, the quotes about them, and every other record that names them."""
 
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 
 from pyoxigraph import Literal
 
@@ -25,33 +25,21 @@ def erase(batch: Batch, entity: str, reviewer: str | None) -> Decision:
     if person.type not in (None, THING, "person"):
         raise InputError(f"{person.value.text} is no person, and only people can be erased; reject its facts instead")
     selves = _selves(person, memory)
+    iris = {known.iri for known in selves}
     links = [link for found in memory.links_to(selves).values() for link in found]
     all_names = [*(name for known in selves for name in known.names), *(link.names[0] for link in links)]
-    full_names = [name for name in all_names if names.is_distinctive(name, "person")]
-    decision = deciding.record(batch, "erased", None, "", reviewer)
-    own_words = _unshared_surnames(all_names, selves, memory)
-    decision.barred = tuple(sorted(barring.hashes((known.iri for known in selves), [*full_names, *own_words])))
-
-    def names_them(quad: PlainQuad) -> bool:
-        by_a_word = quad.predicate in (KG.quote, DCT.title) and barring.holds_barred_word(
-            quad.object.value, decision.barred
-        )
-        return by_a_word or barring.names_barred(quad.object.value, decision.barred)
-
-    texts = list(filter(names_them, _texts(memory, all_names)))
+    barred = barring.hashes(iris, _names_of_no_one_else(all_names, selves, memory))
+    texts = [quad for quad in _texts(memory, all_names) if _names_them(quad, barred)]
     if not (links or texts or person.users):
         raise NotFoundError(f"the store holds nothing about {entity!r}")
-    documents = {link.document for link in links}
-    facts = lookup.facts_about(memory.store, (known.iri for known in selves))
-    _remove_mentions(batch, links, texts, documents, lambda text: barring.holds_any_name(text, all_names))
+
+    decision = deciding.record(batch, "erased", None, "", reviewer)
+    decision.barred = tuple(sorted(barred))
+    facts = lookup.facts_about(memory.store, iris)
+    _remove_mentions(batch, links, texts, all_names)
     _remove_facts(batch, facts)
-    _remove_records(batch, texts, facts | {known.iri for known in selves})
-    about_documents = lookup.fetch_quads(memory.store, documents) | set(texts)
-    batch.pending.struck.update(
-        quad
-        for quad in about_documents
-        if quad.predicate in (DCT.title, SCHEMA.url) and barring.holds_any_name(quad.object.value, all_names)
-    )
+    _remove_records(batch, texts, facts | iris)
+    _remove_titles(batch, links, texts, all_names)
     delete_catalogue(catalogue_path(memory.store))
     batch.assigner.log_changes()
     batch.pending.unlogged = facts | {change.fact for change in batch.pending.changes if change.kind == "withdrawn"}
@@ -69,13 +57,13 @@ def _person(entity: str, memory: Memory) -> KnownEntity:
     return memory.entities.setdefault(iri, KnownEntity(iri, "person", [entity]))
 
 
-def _unshared_surnames(all_names: Collection[str], selves: list[KnownEntity], memory: Memory) -> list[str]:
-    """And their name, if it is one word."""
+def _names_of_no_one_else(all_names: Collection[str], selves: list[KnownEntity], memory: Memory) -> list[str]:
+    """Their full names, their label even if it is one word, and the surnames that nobody else in the store has."""
     keys = {surname_key(name): names.surname(name) for name in all_names if len(names.surname(name)) > 2}
     memory.recall_candidates(keys, ())
     own = {known.iri for known in selves}
-    sole = [] if names.is_distinctive(selves[0].names[0], "person") else selves[0].names[:1]
-    return [*sole, *(surname for key, surname in keys.items() if own.issuperset(memory.by_key[key]))]
+    surnames = [surname for key, surname in keys.items() if own.issuperset(memory.by_key[key])]
+    return [selves[0].names[0], *(name for name in all_names if names.is_distinctive(name, "person")), *surnames]
 
 
 def _selves(person: KnownEntity, memory: Memory) -> list[KnownEntity]:
@@ -95,7 +83,7 @@ def _selves(person: KnownEntity, memory: Memory) -> list[KnownEntity]:
 
 
 def _texts(memory: Memory, all_names: Collection[str]) -> list[PlainQuad]:
-    """Every text of ours that may hold one of the surnames, written with its accents or without."""
+    """Every text of ours that may hold one of the surnames. In the pattern, any letter may be an accented one."""
     surnames = sorted({names.surname(name) for name in all_names})
     loose = ["".join(f"[{c}\u00c0-\u1eff]\\W?" if c.isalnum() else "." for c in surname) for surname in surnames]
     loose += sorted({word for name in all_names for word in re.findall(r"\w+", name) if not word.isascii()})
@@ -103,14 +91,18 @@ def _texts(memory: Memory, all_names: Collection[str]) -> list[PlainQuad]:
     return [PlainQuad(row["s"], row["p"], row["o"], row["records"]) for row in rows]
 
 
-def _remove_mentions(
-    batch: Batch, links: list[Link], texts: list[PlainQuad], documents: set[str], tells: Callable[[str | None], bool]
-) -> None:
+def _names_them(text: PlainQuad, barred: Collection[str]) -> bool:
+    """In a quote or a title, one word is enough."""
+    by_a_word = text.predicate in (KG.quote, DCT.title) and barring.holds_barred_word(text.object.value, barred)
+    return by_a_word or barring.names_barred(text.object.value, barred)
+
+
+def _remove_mentions(batch: Batch, links: list[Link], texts: list[PlainQuad], all_names: list[str]) -> None:
     """Those of other people's facts stay, and lose their quotes."""
     memory = batch.memory
     naming = {(quad.subject.value, quad.predicate) for quad in texts}
     elsewhere = memory.recall_mentions(iri for iri, predicate in naming if predicate in (KG.quote, KG.valueText))
-    documents = documents | {item.document for item in elsewhere}
+    documents = {link.document for link in links} | {item.document for item in elsewhere}
     given = lookup.pointing_at(memory.store, PROV.wasDerivedFrom, documents)
     nearby = memory.recall_mentions(iri for iri in given if memory.minter.is_a("mention", iri))
 
@@ -119,7 +111,8 @@ def _remove_mentions(
     going = [item for item in nearby if item in in_phrase or theirs.intersection(item.links)]
     sentences = {item.quote for item in going}
     staying = set(nearby).difference(going)
-    quoting = [item for item in staying if item.quote and (item.quote in sentences or tells(item.quote))]
+    quoted = (item for item in staying if item.quote)
+    quoting = [item for item in quoted if item.quote in sentences or barring.holds_any_name(item.quote, all_names)]
     for item in quoting:
         item.quote = barring.ERASED_QUOTE
         batch.pending.reassigned[item] = None
@@ -149,10 +142,20 @@ def _remove_records(batch: Batch, texts: list[PlainQuad], about: set[str]) -> No
     records.update(lookup.pointing_at(store, KG.fact, about), lookup.pointing_at(store, KG.decides, about))
     records.update(lookup.all_values(lookup.fetch_records(store, records).values(), KG.move))
     records.update(lookup.pointing_at(store, KG.formerEntity, about))
+    reworded = {quad.subject.value for quad in statements}
     for decision in pending.decisions:
-        decision.statement = (
-            "" if any(quad.subject.value == decision.iri for quad in statements) else decision.statement
-        )
+        if decision.iri in reworded:
+            decision.statement = ""
     pending.stale |= records | about
     pending.decisions = {decision: None for decision in pending.decisions if decision.iri not in records}
     pending.entities = {known: None for known in pending.entities if known.iri not in about}
+
+
+def _remove_titles(batch: Batch, links: list[Link], texts: list[PlainQuad], all_names: list[str]) -> None:
+    """And the URLs that name them."""
+    of_documents = lookup.fetch_quads(batch.memory.store, {link.document for link in links})
+    batch.pending.struck.update(
+        quad
+        for quad in (*of_documents, *texts)
+        if quad.predicate in (DCT.title, SCHEMA.url) and barring.holds_any_name(quad.object.value, all_names)
+    )

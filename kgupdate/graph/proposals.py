@@ -1,6 +1,5 @@
 """The facts that wait for review, each with what a reviewer needs to see."""
 
-from collections import defaultdict
 from dataclasses import dataclass
 
 from kgupdate.graph import lookup
@@ -8,6 +7,7 @@ from kgupdate.graph.browsing.filters import doubt_of
 from kgupdate.graph.browsing.reader import Reader
 from kgupdate.graph.browsing.sketching import DoubtfulName, doubtful_names
 from kgupdate.graph.finding import find_entities
+from kgupdate.graph.lookup import Record
 from kgupdate.graph.views import Citation, FactView, citations, fact_view, memory_of
 from kgupdate.graph.vocabulary import KG
 from kgupdate.stores.base import Store
@@ -30,29 +30,30 @@ class Proposal:
 
 
 def waiting_proposals(store: Store, entity: str | None = None, limit: int | None = None) -> list[Proposal]:
-    memory = memory_of(store)
+    """Conflicts first, and then the likeliest."""
+    reader = Reader(memory_of(store), public=False)
     iris = [row["fact"].value for row in store.select(fill("proposals"))]
     if entity is not None:
-        about = lookup.facts_about(store, (known.iri for known in find_entities(memory, entity, required=True)))
+        about = lookup.facts_about(store, (known.iri for known in find_entities(reader.memory, entity, required=True)))
         iris = [iri for iri in iris if iri in about]
-    facts = lookup.fetch_records(store, iris := iris[:limit])
-    resembled = lookup.fetch_records(store, lookup.all_values(facts.values(), KG.resembles))
+    facts = reader.facts(iris[:limit])
+    evidence = _best_evidence(store, facts)
+    resembled = reader.facts(lookup.all_values(facts.values(), KG.resembles))
+    views: dict[str | None, FactView] = {iri: fact_view(iri, record) for iri, record in resembled.items()}
+    names = doubtful_names(reader, (iri for iri in facts if doubt_of(facts[iri].get(KG.reason)) != "confidence"))
+    return [
+        Proposal(fact_view(iri, record), evidence[iri], views.get(record.get(KG.resembles)), names.get(iri, []))
+        for iri, record in facts.items()
+    ]
 
-    leading = lookup.all_values(facts.values(), KG.leadingMention)
-    others = lookup.pointing_at(store, KG.supports, (iri for iri in iris if not facts[iri].term(KG.leadingMention)))
-    mentions, by_fact = lookup.fetch_records(store, [*leading, *others]), defaultdict(list)
-    for iri, mention in mentions.items():
-        by_fact[mention[KG.supports]].append(iri)
-    best = {fact: max(found, key=lambda iri: float(mentions[iri][KG.confidence])) for fact, found in by_fact.items()}
+
+def _best_evidence(store: Store, facts: dict[str, Record]) -> dict[str, Citation]:
+    """The most confident mention of each. A fact with many mentions lists its leading ones."""
+    iris = lookup.all_values(facts.values(), KG.leadingMention)
+    iris += lookup.pointing_at(store, KG.supports, (iri for iri in facts if not facts[iri].term(KG.leadingMention)))
+    mentions = lookup.fetch_records(store, iris)
+    best: dict[str, str] = {}
+    for iri in sorted(mentions, key=lambda iri: -float(mentions[iri][KG.confidence])):
+        best.setdefault(mentions[iri][KG.supports], iri)
     cited = citations(store, {iri: mentions[iri] for iri in best.values()})
-    in_doubt = (iri for iri in iris if doubt_of(facts[iri].get(KG.reason)) != "confidence")
-    names = doubtful_names(Reader(memory, public=False), in_doubt)
-
-    def proposal(iri: str) -> Proposal:
-        other = facts[iri].get(KG.resembles) or ""
-        resembles = (
-            fact_view(other, resembled[other]) if other in resembled and resembled[other].term(KG.status) else None
-        )
-        return Proposal(fact_view(iri, facts[iri]), cited[best[iri]], resembles, names.get(iri, []))
-
-    return list(map(proposal, iris))
+    return {fact: cited[iri] for fact, iri in best.items()}

@@ -32,14 +32,14 @@ class Regrouping:
             for fact in sorted({*facts, *neighbours}, key=lambda fact: fact.iri)
         }
         former_claims = {fact: fact.state.claim for fact in members if fact.state}
-        moved = {i for items in members.values() for i in items if i.subject in moved_links or i.value in moved_links}
+        heirs = _Heirs(members, former_claims, moved_links)
         for fact, evidence in members.items():
             state = fact.state
             self._assigner.dissolve(fact)
             if not evidence and fact.ruling and fact.ruling.action == "rejected":
-                fact.state = state
+                fact.state = state  # a rejection outlives its evidence
                 self._assigner.settle(fact)
-        self._replay(members, former_claims, moved)
+        self._replay(members, heirs)
         self._move_decisions(members, decisions_follow)
         for claim in former_claims.values():
             self._assigner.settle_dependents(claim)
@@ -63,39 +63,27 @@ class Regrouping:
             if fact.state and (claim.relation.kind != "entity" or resembles_or_repeats(claim, fact.state.claim))
         }.difference(facts)
 
-    def _replay(self, members: dict[Fact, list[Evidence]], claims: dict[Fact, Claim], moved: set[Evidence]) -> None:
-        hosts: dict[tuple[Fact, bool], Fact] = {}
-        staying = {fact for fact, evidence in members.items() if not moved.issuperset(evidence)}
-        waiting = {fact for fact, evidence in members.items() if evidence}
-        at_rest = defaultdict(list)
-        for fact in (fact for fact in claims if fact in staying):
-            at_rest[_slot(claims[fact])].append(fact)
-
-        def heir(item: Evidence, former: Fact) -> Fact | None:
-            """A moved mention takes the IRI of the fact that it joins, and leaves its own to those that stay."""
-            if item not in moved:
-                return former if former in waiting else None
-            joined = (f for f in at_rest[_slot(item.claim)] if compare_claims(item.claim, claims[f]) != Match.DIFFERENT)
-            return next((f for f in (*joined, *({former} - staying)) if f in waiting), None)
-
+    def _replay(self, members: dict[Fact, list[Evidence]], heirs: "_Heirs") -> None:
+        """Assign each mention again. `members` has them under the facts that they belonged to."""
+        hosts: dict[tuple[Fact, bool], Fact] = {}  # where the first of a fact's moved, or unmoved, mentions went
         everything = ((item, fact) for fact, evidence in members.items() for item in evidence)
         for item, former in sorted(everything, key=lambda pair: pair[0].arrival):
-            assignment, group = (item.fact, item.verdict, item.resembles), (former, item in moved)
+            before, has_moved = (item.fact, item.verdict, item.resembles), item in heirs.moved
             # What a reviewer has ruled on stays together, and so does what another method has joined.
-            if group in hosts and (former.ruling or item.method):
-                judgement = Judgement(hosts[group], item.verdict)
-            elif item.method and item not in moved:
+            if (former, has_moved) in hosts and (former.ruling or item.method):
+                judgement = Judgement(hosts[former, has_moved], item.verdict)
+            elif item.method and not has_moved:
                 judgement = Judgement(None, item.verdict if item.verdict == "conflicts" else "new")
             else:
                 judgement = judge(item, self._memory)
             if judgement.fact is None:
-                fact = heir(item, former) or self._assigner.new_fact(item.claim, waiting)
-                waiting.discard(fact)
+                fact = heirs.find(item, former) or self._assigner.new_fact(item.claim, heirs.unclaimed)
+                heirs.unclaimed.discard(fact)
                 judgement = judgement._replace(fact=fact)
-            hosts.setdefault(group, self._assigner.assign(item, judgement))
-            if (item.fact, item.verdict, item.resembles) != assignment and item not in self._pending.mentions:
+            hosts.setdefault((former, has_moved), self._assigner.assign(item, judgement))
+            if (item.fact, item.verdict, item.resembles) != before and item not in self._pending.mentions:
                 self._pending.reassigned[item] = None
-        self.absorbed = {fact: self._memory.facts[members[fact][0].fact] for fact in members if fact in waiting}
+        self.absorbed = {fact: self._memory.facts[members[fact][0].fact] for fact in members if fact in heirs.unclaimed}
 
     def _move_decisions(self, facts: Iterable[Fact], follow: bool) -> None:
         moves: list[tuple[Decision, Fact, Fact]] = []
@@ -103,7 +91,8 @@ class Regrouping:
             for decision in fact.decisions:
                 anchor = self._memory.mentions.get(decision.anchor or "") if follow else None
                 host = self._memory.facts[anchor.fact] if anchor else self.absorbed.get(fact, fact)
-                moves += [(decision, fact, host)] if host is not fact else []
+                if host is not fact:
+                    moves.append((decision, fact, host))
         for decision, fact, host in moves:
             fact.decisions.remove(decision)
             host.decisions.append(decision)
@@ -111,6 +100,30 @@ class Regrouping:
             self._pending.rewrite(decision)
             self._assigner.settle(fact)
             self._assigner.settle(host)
+
+
+class _Heirs:
+    """Which dissolved fact hands its IRI and decisions on to a mention that is judged new."""
+
+    def __init__(self, members: dict[Fact, list[Evidence]], claims: dict[Fact, Claim], links: Collection[Link]) -> None:
+        self.moved = {
+            item for items in members.values() for item in items if item.subject in links or item.value in links
+        }
+        self.unclaimed = {fact for fact, evidence in members.items() if evidence}
+        self._claims = claims
+        self._staying = {fact for fact, evidence in members.items() if not self.moved.issuperset(evidence)}
+        self._staying_by_slot = defaultdict(list)
+        for fact in filter(self._staying.__contains__, claims):
+            self._staying_by_slot[_slot(claims[fact])].append(fact)
+
+    def find(self, item: Evidence, former: Fact) -> Fact | None:
+        """A moved mention takes the IRI of the fact that it joins, and leaves its own to any mentions that stay."""
+        candidates = [former]
+        if item in self.moved:
+            alike = self._staying_by_slot[_slot(item.claim)]
+            joined = [fact for fact in alike if compare_claims(item.claim, self._claims[fact]) != Match.DIFFERENT]
+            candidates = joined if former in self._staying else [*joined, former]
+        return next((fact for fact in candidates if fact in self.unclaimed), None)
 
 
 def _slot(claim: Claim) -> tuple[object, ...]:

@@ -21,7 +21,8 @@ def _undo(batch: Batch, decision: Decision) -> Decision:
     memory = batch.memory
     parts = lookup.fetch_decisions(memory.store, lookup.pointing_at(memory.store, PROV.wasInfluencedBy, [decision.iri]))
     undone = {made.iri: made for made in (decision, *parts) if not made.undone_at}
-    ruled = memory.recall_facts(m.about for m in undone.values() if m.about and m.action in ("accepted", "rejected"))
+    rulings = (made for made in undone.values() if made.action in ("accepted", "rejected"))
+    ruled = memory.recall_facts(made.about for made in rulings if made.about)
     for fact in ruled:
         fact.decisions = [made for made in fact.decisions if made.iri not in undone]
     for made in undone.values():

@@ -13,7 +13,7 @@ from kgupdate.graph.finding import find_entities
 from kgupdate.graph.lookup import Record
 from kgupdate.graph.memory import Memory
 from kgupdate.graph.minting import DEFAULT_BASE, Minter
-from kgupdate.graph.model import Action, Decision, Head, Period, State, Status
+from kgupdate.graph.model import Action, Decision, Head, Period, State, Status, number_of
 from kgupdate.graph.users.held import Held
 from kgupdate.graph.vocabulary import DCT, KG, PROV, SCHEMA, as_iri
 from kgupdate.novelty.claims import Claim
@@ -120,19 +120,18 @@ def memory_of(store: Store) -> Memory:
 
 def facts_of(store: Store, entity: str, at: str | None = None) -> list[FactView]:
     """With `at`, only the accepted facts that held on that day, as `queries/facts-at.rq` has it."""
-    memory, views, any_at_all = memory_of(store), [], False
+    memory, day, views, is_known = memory_of(store), last_day(at) if at else None, [], False
     for known in find_entities(memory, entity):
-        records = lookup.fetch_records(store, lookup.facts_about(store, [known.iri]))
-        echoed = {gist(lookup.state_of(record).claim) for record in records.values()}
-        users = users_statements(memory, [known.iri], [known.iri])
-        any_at_all |= bool(records or users)
-        if at:
-            records = held_on(store, records, last_day(at))
-            users = [held for held in users if _stated_for(held, last_day(at))]
-        found = [fact_view(iri, record, known.iri) for iri, record in records.items()]
-        found += [held_view(held, known.iri) for held in users if gist(held.claim) not in echoed]
+        ours = lookup.fetch_records(store, lookup.facts_about(store, [known.iri]))
+        echoed = {gist(lookup.state_of(record).claim) for record in ours.values()}
+        theirs = [held for held in users_statements(memory, [known.iri], [known.iri]) if gist(held.claim) not in echoed]
+        is_known |= bool(ours or theirs)
+        if day:
+            ours, theirs = held_on(store, ours, day), [held for held in theirs if _stated_for(held, day)]
+        found = [fact_view(iri, record, known.iri) for iri, record in ours.items()]
+        found += [held_view(held, known.iri) for held in theirs]
         views += sorted(found, key=lambda view: (view.subject != known.iri, view.relation, view.value))
-    if not any_at_all:
+    if not is_known:
         raise NotFoundError(f"the store has no facts about {entity!r}")
     return views
 
@@ -184,7 +183,7 @@ def explain(store: Store, fact: str) -> Explanation:
 
 def periods_of(store: Store, fact: Record) -> list[Period]:
     periods = lookup.fetch_records(store, fact.all(KG.period))
-    return [period_of(periods[iri]) for iri in sorted(periods, key=lambda iri: (len(iri), iri))]
+    return [period_of(periods[iri]) for iri in sorted(periods, key=number_of)]
 
 
 def decisions_about(store: Store, iri: str) -> list[DecisionView]:

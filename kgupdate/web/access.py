@@ -1,9 +1,9 @@
 """Who is asking, and what they may see and do."""
 
 import secrets
+import threading
 import time
 from base64 import b64decode
-from collections import deque
 from contextlib import suppress
 from dataclasses import dataclass
 from http import HTTPStatus
@@ -12,6 +12,8 @@ from urllib.parse import urlsplit
 
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
+
+from kgupdate.web.peers import may_be_a_stranger
 
 SESSION_COOKIE = "kgupdate_session"
 SESSION_SECONDS = 14 * 24 * 3600
@@ -25,6 +27,7 @@ class Visitor:
     """Anyone else is the public, which sees accepted facts only and changes nothing."""
     name: str | None = None
     """What their decisions are recorded under."""
+    gave_password: bool = False
 
 
 PUBLIC = Visitor()
@@ -44,8 +47,8 @@ def host_of(url: str) -> str:
         return ""
 
 
-def is_addressed_to_loopback(request: Request) -> bool:
-    return is_loopback(host_of(f"//{request.headers.get('host', '')}"))
+def host_asked_for(request: Request) -> str:
+    return host_of(f"//{request.headers.get('host', '')}")
 
 
 def from_another_site(request: Request) -> bool:
@@ -60,20 +63,21 @@ def from_another_site(request: Request) -> bool:
 
 
 class Access:
-    """On loopback and without a password, whoever asks is the maintainer. Otherwise it takes the password."""
+    """It takes the password to be a maintainer, except for the server's own user on a server that is not public."""
 
     def __init__(self, host: str, password: str | None, reviewer: str | None) -> None:
         self.open_to_public = bool(password) or not is_loopback(host)
-        self._password, self._reviewer = password, reviewer
+        self.made_up_password = None if password else secrets.token_urlsafe(18)
+        self._password, self._reviewer = password or self.made_up_password or "", reviewer
         self._sessions: dict[str, tuple[Visitor, float]] = {}
-        self._wrong_guesses: dict[str, deque[float]] = {}
+        self._wrong_guesses: list[tuple[str, float]] = []
+        self._guessing = threading.Lock()
 
     def identify(self, request: Request) -> Visitor:
         if from_another_site(request):
             return PUBLIC
-        if not self.open_to_public:
-            is_local = is_addressed_to_loopback(request) and not _is_proxied(request)
-            return Visitor(True, self._reviewer) if is_local else PUBLIC
+        if not self.open_to_public and _is_own_user(request):
+            return Visitor(maintainer=True, name=self._reviewer)
         if credentials := _credentials(request):
             return self._check(request, *credentials)
         visitor, expires = self._sessions.get(request.cookies.get(SESSION_COOKIE, ""), (PUBLIC, 0))
@@ -90,25 +94,31 @@ class Access:
 
     def _check(self, request: Request, name: str, password: str) -> Visitor:
         client, now = request.client.host if request.client else "", time.monotonic()
-        recent = {who: times for who, times in self._wrong_guesses.copy().items() if now - times[-1] < 60}
-        guesses = recent.get(client, deque(maxlen=_GUESSES_A_MINUTE))
-        if len(guesses) == _GUESSES_A_MINUTE and now - guesses[0] < 60:
-            message = "too many wrong passwords; try again in a minute"
-            raise HTTPException(HTTPStatus.TOO_MANY_REQUESTS, message, {"Retry-After": "60"})
-        if self._password and secrets.compare_digest(password.encode(), self._password.encode()):
-            return Visitor(True, name.strip() or self._reviewer)
-        guesses.append(now)
-        self._wrong_guesses = recent | {client: guesses}
-        raise unauthorized("the password is wrong")
+        with self._guessing:
+            self._wrong_guesses = [(who, when) for who, when in self._wrong_guesses if now - when < 60]
+            if sum(who == client for who, _ in self._wrong_guesses) >= _GUESSES_A_MINUTE:
+                message = "too many wrong passwords; try again in a minute"
+                raise HTTPException(HTTPStatus.TOO_MANY_REQUESTS, message, {"Retry-After": "60"})
+            if not secrets.compare_digest(password.encode(), self._password.encode()):
+                self._wrong_guesses.append((client, now))
+                raise unauthorized("the password is wrong")
+        return Visitor(maintainer=True, name=name.strip() or self._reviewer, gave_password=True)
 
 
 def unauthorized(message: str) -> HTTPException:
     return HTTPException(HTTPStatus.UNAUTHORIZED, message, {"WWW-Authenticate": 'Bearer realm="kgupdate"'})
 
 
-def _is_proxied(request: Request) -> bool:
-    """A proxy makes every visitor look local. A plain nginx adds no header, but speaks HTTP/1.0, as no browser does."""
-    return request.scope["http_version"] == "1.0" or any(name in request.headers for name in _PROXY_HEADERS)
+def _is_own_user(request: Request) -> bool:
+    """A proxy makes every visitor look local. Most add a header, and some speak HTTP/1.0, as no browser does."""
+    is_proxied = request.scope["http_version"] == "1.0" or any(name in request.headers for name in _PROXY_HEADERS)
+    if is_proxied or not request.client or not is_loopback(host_asked_for(request)):
+        return False
+    try:
+        client, server = ((ip_address(host), port) for host, port in (request.client, request.scope["server"]))
+    except ValueError:
+        return True  # there is no network: a test client calls the app
+    return client[0].is_loopback and not may_be_a_stranger(client, server)
 
 
 def _credentials(request: Request) -> tuple[str, str] | None:

@@ -1,30 +1,28 @@
 """The JSON API."""
 
-from collections.abc import Sequence
-from typing import Annotated, Any
+from typing import Annotated
 
 from fastapi import APIRouter, Body, Depends, Query, Request
 from fastapi.security import HTTPBearer
 from pydantic import BeforeValidator
 
-from kgupdate.errors import InputError
+from kgupdate.errors import at_place
 from kgupdate.graph.batch import Outcome
 from kgupdate.graph.browsing import explaining, news, queue
 from kgupdate.graph.browsing.filters import Doubt
-from kgupdate.graph.browsing.previewing import Preview, preview
+from kgupdate.graph.browsing.previewing import preview
 from kgupdate.graph.browsing.reader import Card
 from kgupdate.graph.summary import Summary
 from kgupdate.graph.views import DecisionView
-from kgupdate.records import Document, Reading
 from kgupdate.sources.mentions import mention_line
 from kgupdate.web import schemas
+from kgupdate.web.parameters import Position, Search, Skip
 from kgupdate.web.schemas import Added, Cited, Decided, DocumentIn, MentionOut, OutcomeOut
-from kgupdate.web.searching import Position, Search
-from kgupdate.web.site import Maintainer, Site, TheSite, maintainer_of, read
+from kgupdate.web.site import Maintainer, TheSite, maintainer_of, read
 
 router = APIRouter(prefix="/api", responses={"4XX": {"model": schemas.Failure}})
 
-_PASSWORD = HTTPBearer(auto_error=False, description="The server's password. It needs none on loopback.")
+_PASSWORD = HTTPBearer(auto_error=False, description="The server's password. Its own user needs none on loopback.")
 _PRIVATE = [Depends(_PASSWORD), Depends(maintainer_of)]
 _OR_ONE = BeforeValidator(lambda given: [given] if isinstance(given, dict) else given)
 
@@ -34,19 +32,24 @@ Limit = Annotated[int, Query(ge=1, le=500)]
 @router.post("/extract", dependencies=_PRIVATE)
 def extract(site: TheSite, document: DocumentIn) -> list[MentionOut]:
     """The mentions in a document. The store plays no part."""
-    return [MentionOut(**mention_line(mention)) for mention in _reading(site, document).mentions]
+    return [MentionOut(**mention_line(mention)) for mention in site.extract(document.document()).mentions]
 
 
 @router.post("/try", dependencies=_PRIVATE)
 def try_document(request: Request, site: TheSite, document: DocumentIn) -> list[OutcomeOut]:
     """The mentions in a document, with the verdicts that they would get. Nothing is written."""
-    return [_outcome(one.outcome) for one in previews_of(request, site, document)]
+    return [_outcome(one.outcome) for one in read(request, preview, site.extract(document.document()))]
 
 
 @router.post("/documents", dependencies=_PRIVATE)
 def add(site: TheSite, documents: Annotated[list[DocumentIn], Body(max_length=schemas.MAX_ITEMS), _OR_ONE]) -> Added:
     """Read a document or a list of them, and record the facts. If one is not valid, none is read."""
-    return add_documents(site, documents)
+    valid = []
+    for number, document in enumerate(documents, 1):
+        with at_place(f"document {number}"):
+            valid.append(document.document())
+    summary, outcomes = site.add(valid)
+    return Added(**summary.counts(), mentions=list(map(_outcome, outcomes)))
 
 
 @router.get("/facts")
@@ -76,7 +79,7 @@ def proposals(
     filters: Search,
     doubt: Doubt | None = None,
     limit: Limit = 20,
-    skip: Annotated[int, Query(ge=0, le=10**9)] = 0,
+    skip: Skip = 0,
 ) -> list[schemas.ProposalOut]:
     """The facts that wait for review: conflicts first, and then the likeliest."""
     return [
@@ -129,28 +132,6 @@ def split(request: Request, site: TheSite, visitor: Maintainer, asked: schemas.S
     """Give a new entity what some documents say, and those that use some names."""
     with site.deciding:
         return _decided(request, site.graph.entity_split(**dict(asked), reviewer=visitor.name))
-
-
-def previews_of(request: Request, site: Site, document: DocumentIn) -> list[Preview]:
-    return read(request, preview, _reading(site, document))
-
-
-def add_documents(site: Site, given: Sequence[DocumentIn]) -> Added:
-    documents, outcomes = list[Document](), list[Outcome]()
-    for number, one in enumerate(given, 1):
-        try:
-            documents.append(one.document())
-        except InputError as error:
-            raise InputError(f"document {number}: {error}") from None
-    with site.extracting:
-        summary = site.graph.run(documents, extractor=site.extractor, on_batch=lambda batch, _: outcomes.extend(batch))
-    counts: dict[str, Any] = {name: getattr(summary, name) for name in ("documents", "already_read", "changes")}
-    return Added(**counts, mentions=list(map(_outcome, outcomes)))
-
-
-def _reading(site: Site, document: DocumentIn) -> Reading:
-    with site.extracting:
-        return site.extractor.read(document.document())
 
 
 def _outcome(outcome: Outcome) -> OutcomeOut:

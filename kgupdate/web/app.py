@@ -13,14 +13,15 @@ from starlette.exceptions import HTTPException
 from kgupdate import __version__
 from kgupdate.errors import KgupdateError
 from kgupdate.extract.extractor import Extractor
-from kgupdate.graph.browsing.library import Library
 from kgupdate.knowledge_graph import KnowledgeGraph
-from kgupdate.web import api, publishing
+from kgupdate.web import api
 from kgupdate.web.access import Access
 from kgupdate.web.failures import explain
 from kgupdate.web.guard import Guard
 from kgupdate.web.pages import curating, front, review, signing_in, things, tools
+from kgupdate.web.publishing import dataset, endpoint, feed, ontology, resources
 from kgupdate.web.site import Site
+from kgupdate.web.sparql.limits import QueryLimits
 
 _SECONDS_BETWEEN_LOOKS = 10
 
@@ -32,48 +33,46 @@ def create_app(
     password: str | None = None,
     reviewer: str | None = None,
     extractor: Extractor | None = None,
-    limits: publishing.QueryLimits | None = None,
+    limits: QueryLimits | None = None,
 ) -> FastAPI:
-    """`host` is the address that it will listen on. Unless that is loopback, only the `password` makes a maintainer."""
-    site = Site(graph, Access(host, password, reviewer), extractor)
-    site.library.refresh()  # a store that can't be read fails here, and the catalogue is begun
-
-    @asynccontextmanager
-    async def lifespan(app: FastAPI) -> AsyncIterator[None]:
-        stopping = asyncio.Event()
-        following = asyncio.create_task(_follow(site.library, stopping))
-        yield
-        stopping.set()
-        await following
-        app.state.queries.close()
-        site.library.close()
-
+    """`host` is the address that it will listen on. Beyond loopback, or with a `password`, maintainers sign in."""
     app = FastAPI(
         title="kgupdate",
         summary="Extract facts, add documents, and review.",
         version=__version__,
         docs_url=None,  # FastAPI's own pages load their scripts from another site
         redoc_url=None,
-        lifespan=lifespan,
+        lifespan=_lifespan,
     )
-    app.state.site = site
-    app.state.queries = publishing.QueryRunner(graph.store, limits or publishing.QueryLimits())
+    app.state.site = Site(graph, Access(host, password, reviewer), extractor, limits or QueryLimits())
+    app.state.site.refresh()  # a store that can't be read fails here
     app.add_middleware(Guard)
     for error in (HTTPException, RequestValidationError, KgupdateError):
         app.add_exception_handler(error, explain)
     app.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))
-    for pages in (front, review, curating, things, tools, signing_in):
-        app.include_router(pages.router, include_in_schema=False)
-    app.include_router(api.router)
-    app.include_router(publishing.router)  # last, since it takes any path
+    for module in (api, endpoint):
+        app.include_router(module.router)
+    for module in (front, review, curating, things, tools, signing_in, dataset, feed, ontology):
+        app.include_router(module.router, include_in_schema=False)
+    app.include_router(resources.router, include_in_schema=False)  # last, since it takes any path
     return app
 
 
-async def _follow(library: Library, stopping: asyncio.Event) -> None:
+@asynccontextmanager
+async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
+    stopping = asyncio.Event()
+    following = asyncio.create_task(_follow_the_store(app.state.site, stopping))
+    yield
+    stopping.set()
+    await following
+    app.state.site.close()
+
+
+async def _follow_the_store(site: Site, stopping: asyncio.Event) -> None:
     """Or the morning's first page would wait for all that the night has added."""
     while not stopping.is_set():
         try:
             await asyncio.wait_for(stopping.wait(), _SECONDS_BETWEEN_LOOKS)
         except TimeoutError:
             with suppress(KgupdateError):  # the next page will report it
-                await asyncio.to_thread(library.refresh)
+                await asyncio.to_thread(site.refresh)

@@ -9,12 +9,12 @@ from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from kgupdate.errors import KgupdateError
-from kgupdate.web.access import PUBLIC, from_another_site, host_of, is_addressed_to_loopback
+from kgupdate.web.access import PUBLIC, from_another_site, host_asked_for, host_of, is_loopback
 from kgupdate.web.failures import explain
 from kgupdate.web.site import site_of
 
 MAX_BODY_BYTES = 10_000_000
-_READ_ONLY = "/sparql"
+_SPARQL = "/sparql"
 """It takes POST, and changes nothing."""
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
@@ -49,25 +49,25 @@ class Guard:
                 _add_headers(request, MutableHeaders(scope=message))
             await send(message)
 
-        try:
-            await _admit(request)
-        except (HTTPException, KgupdateError) as error:
-            await explain(request, error)(scope, receive, send_with_headers)
-        else:
-            with site_of(request).graph.relations.in_use():
+        with site_of(request).graph.relations.in_use():
+            try:
+                await run_in_threadpool(_admit, request)
+            except (HTTPException, KgupdateError) as error:
+                await explain(request, error)(scope, receive, send_with_headers)
+            else:
                 await self._app(scope, receive_within_limit, send_with_headers)
 
 
-async def _admit(request: Request) -> None:
-    site = site_of(request)
+def _admit(request: Request) -> None:
+    site, host = site_of(request), host_asked_for(request)
     # Another site can point its own name at 127.0.0.1, and the browser would then let it read our answers.
-    if not (site.access.open_to_public or is_addressed_to_loopback(request)):
-        base = await run_in_threadpool(lambda: site.minter.base)
-        if host_of(f"//{request.headers.get('host', '')}") not in filter(None, [host_of(base)]):
-            message = "this server answers to localhost only; to serve other names, set KGUPDATE_SERVE_PASSWORD"
-            raise HTTPException(HTTPStatus.FORBIDDEN, message)
-    if request.method not in ("GET", "OPTIONS") and request.scope["path"] != _READ_ONLY and from_another_site(request):
-        raise HTTPException(HTTPStatus.FORBIDDEN, "this request came from another site, and was refused")
+    if not (site.access.open_to_public or is_loopback(host) or (host and host == host_of(site.base))):
+        message = "this server answers to localhost only; to serve other names, set KGUPDATE_SERVE_PASSWORD"
+        raise HTTPException(HTTPStatus.FORBIDDEN, message)
+    may_change = request.method not in ("GET", "OPTIONS") and request.scope["path"] != _SPARQL
+    if may_change and from_another_site(request):
+        message = "this request came from another site, or through a proxy that changes the Host header"
+        raise HTTPException(HTTPStatus.FORBIDDEN, message)
     if (length := request.headers.get("content-length", "")).isdecimal():
         _check_size(int(length))
     request.state.visitor = site.access.identify(request)
@@ -86,5 +86,5 @@ def _add_headers(request: Request, headers: MutableHeaders) -> None:
         headers["Cache-Control"] = "private, no-store"
     else:
         headers.add_vary_header("Cookie, Authorization")
-    if request.scope["path"] == _READ_ONLY and site_of(request).access.open_to_public:
+    if request.scope["path"] == _SPARQL and site_of(request).access.open_to_public:
         headers["Access-Control-Allow-Origin"] = "*"

@@ -4,8 +4,9 @@ import gc
 import signal
 import socket
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from typing import Any
 
 import uvicorn
@@ -21,33 +22,44 @@ def serve(
     *,
     host: str = "127.0.0.1",
     port: int = 8000,
-    on_listening: Callable[[str], None] = lambda url: None,
+    on_listening: Callable[[str, str | None], None] = lambda url, password: None,
     alongside: Callable[[threading.Event], object] = threading.Event.wait,
     **settings: Any,
 ) -> None:
-    """`alongside` runs in a thread until its event is set. If it fails, so does the server.
+    """`on_listening` gets the URL, and the password if none was given and one had to be made up.
 
+    `alongside` runs in a thread until its event is set. If it ends or fails, so does the server.
     The `settings` are those of `create_app`.
     """
     with _listening(host, port) as listener, ThreadPoolExecutor(1, "alongside") as background:
         app = create_app(graph, host=host, **settings)
+        server = uvicorn.Server(uvicorn.Config(app, log_level="warning", server_header=False))
         compile_templates()
         gc.freeze()  # or now and then a page waits while all that is imported is swept
-        server, stop = uvicorn.Server(uvicorn.Config(app, log_level="warning", server_header=False)), threading.Event()
-        # Uvicorn sends itself the signal again when it has stopped, which would end us before the store is closed.
-        signals = (signal.SIGINT, signal.SIGTERM) if threading.current_thread() is threading.main_thread() else ()
-        handlers = {number: signal.signal(number, server.handle_exit) for number in signals}
-        on_listening(f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/")
-        work = background.submit(alongside, stop)
-        work.add_done_callback(lambda _: setattr(server, "should_exit", True))
-        try:
-            server.run([listener])
-        finally:
-            stop.set()
-            gc.unfreeze()
-            for number, handler in handlers.items():
-                signal.signal(number, handler)
+        stop = threading.Event()
+        with _stopped_by_signals(server):
+            address = f"[{host}]" if ":" in host else host
+            on_listening(f"http://{address}:{listener.getsockname()[1]}/", app.state.site.access.made_up_password)
+            work = background.submit(alongside, stop)
+            work.add_done_callback(lambda _: setattr(server, "should_exit", True))
+            try:
+                server.run([listener])
+            finally:
+                stop.set()
+                gc.unfreeze()
         work.result()
+
+
+@contextmanager
+def _stopped_by_signals(server: uvicorn.Server) -> Iterator[None]:
+    """Uvicorn sends itself the signal again when it has stopped, which would end us before the store is closed."""
+    signals = (signal.SIGINT, signal.SIGTERM) if threading.current_thread() is threading.main_thread() else ()
+    handlers = {number: signal.signal(number, server.handle_exit) for number in signals}
+    try:
+        yield
+    finally:
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
 
 
 def _listening(host: str, port: int) -> socket.socket:

@@ -2,7 +2,7 @@
 
 import re
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Annotated, Concatenate, ParamSpec, TypeVar
 from urllib.parse import quote, urlencode
@@ -10,12 +10,17 @@ from urllib.parse import quote, urlencode
 from fastapi import Depends, Request
 
 from kgupdate.extract.extractor import Extractor
+from kgupdate.graph.batch import Outcome
 from kgupdate.graph.browsing.library import Library
 from kgupdate.graph.browsing.reader import Searcher
-from kgupdate.graph.minting import Minter
+from kgupdate.graph.summary import Summary
 from kgupdate.graph.views import memory_of
 from kgupdate.knowledge_graph import KnowledgeGraph
+from kgupdate.records import Document, Reading
 from kgupdate.web.access import Access, Visitor, unauthorized
+from kgupdate.web.census import Census
+from kgupdate.web.sparql.limits import QueryLimits
+from kgupdate.web.sparql.running import QueryRunner
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -26,24 +31,45 @@ _PLAIN_PATH = re.compile(r"(?!api/|static/)[a-z]+/[^/?#%]+")
 class Site:
     """One for each app, shared by all its threads."""
 
-    def __init__(self, graph: KnowledgeGraph, access: Access, extractor: Extractor | None) -> None:
-        self.graph, self.access, self._extractor = graph, access, extractor
+    def __init__(self, graph: KnowledgeGraph, access: Access, extractor: Extractor | None, limits: QueryLimits) -> None:
+        self.graph, self.access, self._given_extractor = graph, access, extractor
         self.library = Library(graph.store)
+        self.queries = QueryRunner(graph.store, limits)
+        self.census = Census(graph.store)
         self.deciding = threading.Lock()
         """Reviewers take turns. The store's revision would keep them apart too, but by making them start over."""
-        self.extracting = threading.Lock()
+        self._extracting = threading.Lock()
         """One text at a time, so that pages get their share of the processor."""
 
-    @cached_property
-    def extractor(self) -> Extractor:
-        return self._extractor or Extractor()
-
     @property
-    def minter(self) -> Minter:
-        return memory_of(self.graph.store).minter
+    def base(self) -> str:
+        return memory_of(self.graph.store).head.base
 
     def href(self, iri: str) -> str:
-        return path_of(iri, self.minter.base)
+        return path_of(iri, self.base)
+
+    def extract(self, document: Document) -> Reading:
+        with self._extracting:
+            return self._extractor.read(document)
+
+    def add(self, documents: Sequence[Document]) -> tuple[Summary, list[Outcome]]:
+        outcomes: list[Outcome] = []
+        with self._extracting:
+            summary = self.graph.run(documents, extractor=self._extractor, on_batch=lambda new, _: outcomes.extend(new))
+        return summary, outcomes
+
+    def refresh(self) -> None:
+        """Catch up with the store now, so that the next visitor needn't wait for that."""
+        with self.graph.relations.in_use():
+            self.library.read(True, lambda reader: None)
+
+    def close(self) -> None:
+        self.queries.close()
+        self.library.close()
+
+    @cached_property
+    def _extractor(self) -> Extractor:
+        return self._given_extractor or Extractor()
 
 
 def path_of(iri: str, base: str) -> str:

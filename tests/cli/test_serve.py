@@ -4,11 +4,15 @@ import shutil
 import socket
 import subprocess
 import sys
+import threading
 import time
 from pathlib import Path
 from urllib.request import urlopen
 
+from typer.testing import CliRunner
+
 from kgupdate import KnowledgeGraph
+from kgupdate.cli.app import app
 from tests.helpers import EXAMPLE, kgupdate
 
 
@@ -29,6 +33,21 @@ def test_it_serves_what_it_watches_and_stops_cleanly():
         assert (server.wait(), "Traceback" in server.stderr.read()) == (0, False)
     with KnowledgeGraph("kg") as graph:
         assert graph.why(found[0]["fact"]["iri"]).fact.relation == "causeOfDeath"
+
+
+def test_the_pages_and_the_watcher_share_one_extractor(monkeypatch):
+    used = []
+
+    def serve(graph, *, extractor, alongside, **_):
+        used.append(extractor)
+        alongside(threading.Event())
+
+    monkeypatch.setattr("kgupdate.web.server.serve", serve)
+    monkeypatch.setattr("kgupdate.cli.serve.log_as_json", lambda: None)
+    monkeypatch.setattr(KnowledgeGraph, "watch", lambda graph, sources, *, extractor, **_: used.append(extractor))
+    CliRunner().invoke(app, ["serve", "--watch", "inbox"], catch_exceptions=False)
+    of_pages, of_watcher = used
+    assert of_pages is of_watcher
 
 
 def test_it_says_why_it_cannot_start():

@@ -1,6 +1,11 @@
+import os
 import re
+import secrets
 import socket
+import sys
 from urllib.parse import urlsplit
+
+import pytest
 
 from tests.helpers import add, said
 from tests.web.newsroom import ADA, HTML, client_of, path, reported, served, status, stock
@@ -28,7 +33,7 @@ def test_the_public_sees_accepted_facts_only(embedded):
     [local] = add(embedded, said(ADA, "title", "drummer", "/home/kim/a.txt", document_url="file:///home/kim/a.txt"))
     embedded.review(accept=facts.poet, reject=facts.judge, reviewer="Secret Reviewer")
     private = ["1951", "Lindqvist", ">judge<", "residence", "Nansen", "Secret Reviewer", "/home/kim", "proposed"]
-    starts = ["/", "/?status=proposed", "/?status=rejected", "/?done=14+15+16+17", "/api/facts?status=proposed"]
+    starts = ["/", "/?status=proposed", "/?status=rejected", "/?done=1+2", "/api/facts?status=proposed"]
     starts += [f"/api/facts/{fact[-16:]}" for fact in (facts.poet, local.fact)]
     with client_of(embedded, **OPEN) as client:
         seen = " ".join(crawl(client, *starts).values()).replace("status=proposed", "")
@@ -94,14 +99,27 @@ def test_other_sites_change_nothing_and_read_nothing_private(embedded):
         assert client.head("/").status_code == 200
 
 
-def test_a_proxy_that_adds_no_header_is_known_by_its_protocol(embedded):
-    def code(version):
-        with socket.create_connection(("127.0.0.1", urlsplit(url).port)) as connection:
-            connection.sendall(f"GET /review HTTP/{version}\r\nHost: 127.0.0.1\r\n\r\n".encode())
-            return int(connection.makefile().readline().split()[1])
+def review_status(url, version="1.1", headers=""):
+    with socket.create_connection(("127.0.0.1", urlsplit(url).port)) as connection:
+        connection.sendall(f"GET /review HTTP/{version}\r\nHost: 127.0.0.1\r\n{headers}\r\n".encode())
+        return int(connection.makefile().readline().split()[1])
 
+
+def test_a_proxy_that_adds_no_header_is_known_by_its_protocol(embedded):
     with served(embedded) as url:
-        assert (code("1.1"), code("1.0")) == (200, 401)
+        assert (review_status(url), review_status(url, "1.0")) == (200, 401)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux is asked who is at the other end")
+def test_a_proxy_that_looks_like_a_browser_is_known_by_its_process(embedded, monkeypatch):
+    monkeypatch.setattr(secrets, "token_urlsafe", lambda size: "made-up")
+    with served(embedded) as url:
+        with socket.create_server(("0.0.0.0", 0)):  # this process now takes connections from outside, as a proxy does
+            assert review_status(url) == 401
+        assert review_status(url) == 200
+        another_user = os.geteuid() + 1
+        monkeypatch.setattr(os, "geteuid", lambda: another_user)
+        assert (review_status(url), review_status(url, headers="Authorization: Bearer made-up\r\n")) == (401, 200)
 
 
 def test_text_from_documents_stays_text(embedded):
@@ -114,7 +132,7 @@ def test_text_from_documents_stays_text(embedded):
     embedded.review(accept=add(embedded, *lines)[0].fact, reviewer=MARKUP)
     with client_of(embedded) as client:
         pages = crawl(
-            client, "/", "/review", "/history?done=3", f"/?q={MARKUP}&site={MARKUP}", f"/query?query={MARKUP}"
+            client, "/", "/review", "/history?done=1", f"/?q={MARKUP}&site={MARKUP}", f"/query?query={MARKUP}"
         )
         assert "default-src 'none'" in client.get("/").headers["content-security-policy"]
     assert len(pages) > 10

@@ -5,18 +5,21 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from pyoxigraph import NamedNode
+
 from kgupdate.errors import NotFoundError
 from kgupdate.graph import lookup
 from kgupdate.graph.browsing import news
 from kgupdate.graph.browsing.filters import Filters
-from kgupdate.graph.browsing.quoting import site_of
+from kgupdate.graph.browsing.quoting import site_name
 from kgupdate.graph.browsing.reader import Card, Reader, Searcher, card_of
 from kgupdate.graph.browsing.sketching import Sketch, sketches
 from kgupdate.graph.lookup import Record
 from kgupdate.graph.model import KnownEntity
 from kgupdate.graph.views import gist, period_of
-from kgupdate.graph.vocabulary import DCT, INTERNAL, KG, PROV, RDF, RDFS, SCHEMA, SKOS, as_iri
+from kgupdate.graph.vocabulary import DCT, KG, PROV, RDF, RDFS, SCHEMA, SKOS, as_iri
 from kgupdate.ontology import local_name, target_relations
+from kgupdate.stores.sparql import Fragment, fill
 
 _OWN_FACTS = 200
 _FACTS_OF_OTHERS = 50
@@ -73,7 +76,8 @@ def identify(reader: Reader, iri: str) -> KnownEntity:
 
 
 def dossier(reader: Reader, iri: str) -> Dossier:
-    known, iris, more = identify(reader, iri), [], False
+    known = identify(reader, iri)
+    iris, more = [], False
     for end, limit in ((RDF.subject, _OWN_FACTS), (RDF.object, _FACTS_OF_OTHERS), (KG.qualifier, _FACTS_OF_OTHERS)):
         found = reader.some_pointing_at(end, known.iri, limit + 1)
         iris += found[:limit]
@@ -86,11 +90,19 @@ def dossier(reader: Reader, iri: str) -> Dossier:
     theirs = reader.users_cards([known.iri], [known.iri] if known.type == "person" else [], known.iri)
     cards += (card for card in theirs if gist(card.claim) not in echoed)
     rank = {name: number for number, name in enumerate(target_relations())}
-    cards.sort(
-        key=lambda card: (card.claim.relation.label, card.doubt is not None, not card.fact.in_force, str(card.claim))
-    )
-    cards.sort(key=lambda card: rank.get(card.fact.relation, len(rank)))
-    return Dossier(known, cards, more, timeline)
+
+    def order(card: Card) -> tuple[int, str, bool, bool, str]:
+        """By relation, as the ontology lists them, and then the firmest first."""
+        fact = card.fact
+        return (
+            rank.get(fact.relation, len(rank)),
+            fact.relation_label,
+            bool(card.doubt),
+            not fact.in_force,
+            str(card.claim),
+        )
+
+    return Dossier(known, sorted(cards, key=order), more, timeline)
 
 
 def _events(reader: Reader, cards: Iterable[Card], records: dict[str, Record]) -> Iterator[Event]:
@@ -100,8 +112,8 @@ def _events(reader: Reader, cards: Iterable[Card], records: dict[str, Record]) -
         if card.claim.value.date:
             yield Event(card.claim.value.date, "happened", card)
             continue
-        for start, end, *_ in (period_of(periods[iri]) for iri in record.all(KG.period)):
-            yield from (Event(day, kind, card) for day, kind in ((start, "began"), (end, "ended")) if day)
+        for period in (period_of(periods[iri]) for iri in record.all(KG.period)):
+            yield from (Event(day, kind, card) for day, kind in ((period.start, "began"), (period.end, "ended")) if day)
 
 
 def namesakes(reader: Searcher, entity: KnownEntity, words: str) -> list[Sketch]:
@@ -114,12 +126,13 @@ def namesakes(reader: Searcher, entity: KnownEntity, words: str) -> list[Sketch]
 
 def appearances(reader: Reader, entity: KnownEntity) -> tuple[list[Appearance], bool]:
     """The latest first, and whether there are more."""
-    iris = reader.some_pointing_at(KG.entity, entity.iri, _DOCUMENTS + 1, [INTERNAL])
+    query = fill("some-links", entity=NamedNode(entity.iri), limit=Fragment(_DOCUMENTS + 1))
+    iris = [row["link"].value for row in reader.memory.store.select(query)]
     links = reader.records(iris[:_DOCUMENTS]).values()
     documents, found = reader.records(lookup.all_values(links, PROV.wasDerivedFrom)), {}
     for link in links:
         document = documents[link[PROV.wasDerivedFrom]]
-        described = document.get(DCT.title), document.get(DCT.issued), site_of(document.get(SCHEMA.url))
+        described = document.get(DCT.title), document.get(DCT.issued), site_name(document.get(SCHEMA.url))
         found[document[DCT.identifier]] = Appearance(document[DCT.identifier], *described, link[KG.name])
     return sorted(found.values(), key=lambda one: one.date or "", reverse=True), len(iris) > _DOCUMENTS
 

@@ -8,7 +8,7 @@ from pyoxigraph import NamedNode
 from kgupdate.graph import lookup
 from kgupdate.graph.browsing.calendar import first_day
 from kgupdate.graph.browsing.filters import Doubt, doubt_of, period_tags, tag, words_of
-from kgupdate.graph.browsing.quoting import site_of
+from kgupdate.graph.browsing.quoting import site_name
 from kgupdate.graph.vocabulary import DCT, SCHEMA
 from kgupdate.ontology import relation_at
 from kgupdate.stores.base import Row, Store
@@ -57,7 +57,7 @@ def _latest_news(store: Store, facts: Collection[str]) -> dict[str, _News]:
     mentions = lookup.select_for(store, "mentions-in-brief", "facts", lookup.nodes(facts))
     best = {row["fact"].value: row for row in sorted(mentions, key=rank)}
     documents = lookup.fetch_records(store, {row["document"].value for row in best.values()})
-    sources = {iri: (record.get(DCT.issued), site_of(record.get(SCHEMA.url))) for iri, record in documents.items()}
+    sources = {iri: (record.get(DCT.issued), site_name(record.get(SCHEMA.url))) for iri, record in documents.items()}
     return {
         fact: _News(
             int(row["arrival"].value), row["mention"].value, row["verdict"].value, *sources[row["document"].value]

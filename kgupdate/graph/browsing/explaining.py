@@ -1,7 +1,8 @@
 """Why a fact is there, and why it was judged new."""
 
 from dataclasses import dataclass
-from typing import Literal
+from functools import partial
+from typing import Literal, NamedTuple
 
 from rapidfuzz import fuzz
 
@@ -11,12 +12,13 @@ from kgupdate.graph.browsing.reader import Card, Reader, card_of
 from kgupdate.graph.model import Period
 from kgupdate.graph.views import DecisionView, decisions_about, find_fact, periods_of
 from kgupdate.graph.vocabulary import KG, PROV, RDF
-from kgupdate.novelty.claims import compare_claims, qualifiers_differ
+from kgupdate.novelty.claims import Claim, compare_claims, qualifiers_differ
 from kgupdate.novelty.features import Wording
 from kgupdate.novelty.likeness import likeness
 from kgupdate.novelty.values import Match
 
 Difference = Literal["first", "value", "qualifier", "conflict", "unsure", "theirs", "alike"]
+"""How a fact differs from the nearest one before it. The template fact.html words each."""
 
 _MENTIONS = 20
 _OTHER_FACTS = 20
@@ -58,16 +60,16 @@ def story(reader: Reader, fact: str) -> Story:
     )
 
 
+class _Nearness(NamedTuple):
+    same_value: bool
+    likeness: float
+    shared_words: float
+
+
 def _nearest(reader: Reader, card: Card, resembled: list[str]) -> tuple[Card | None, Difference]:
-    claim = card.claim
     for iri, record in reader.facts(resembled).items():
         return card_of(iri, record), "unsure"
-
-    def nearness(other: Card) -> tuple[bool, float, float]:
-        same = compare_claims(claim._replace(qualifier=None), other.claim) is not Match.DIFFERENT
-        chance = likeness(Wording(claim), [Wording(other.claim)]) if other.claim.relation == claim.relation else 0
-        return same, chance, fuzz.token_set_ratio(claim.value.text, other.claim.value.text)
-
+    claim, nearness = card.claim, partial(_nearness, card.claim)
     rivals = [rival for rival in reader.rivals([card])[card] if rival.arrival < card.arrival]
     if not rivals:
         others = reader.facts(reader.some_pointing_at(RDF.subject, claim.subject.iri or "", _OTHER_FACTS))
@@ -76,6 +78,14 @@ def _nearest(reader: Reader, card: Card, resembled: list[str]) -> tuple[Card | N
     nearest = max(rivals, key=nearness)
     if compare_claims(claim, nearest.claim) is not Match.DIFFERENT:
         return nearest, "alike" if nearest.fact.iri else "theirs"
-    if nearness(nearest)[0] and qualifiers_differ(claim.qualifier, nearest.claim.qualifier):
+    if nearness(nearest).same_value and qualifiers_differ(claim.qualifier, nearest.claim.qualifier):
         return nearest, "qualifier"
     return nearest, "conflict" if claim.relation.functional else "value"
+
+
+def _nearness(claim: Claim, other: Card) -> _Nearness:
+    return _Nearness(
+        same_value=compare_claims(claim._replace(qualifier=None), other.claim) is not Match.DIFFERENT,
+        likeness=likeness(Wording(claim), [Wording(other.claim)]) if other.claim.relation == claim.relation else 0,
+        shared_words=fuzz.token_set_ratio(claim.value.text, other.claim.value.text),
+    )

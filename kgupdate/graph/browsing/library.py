@@ -6,6 +6,7 @@ import sqlite3
 import threading
 import time
 from collections.abc import Callable
+from contextvars import copy_context
 from typing import Concatenate, ParamSpec, TypeVar
 
 from kgupdate.errors import StoreError
@@ -44,7 +45,7 @@ class Library:
     def read(
         self, public: bool, look: Callable[Concatenate[Searcher, P], T], /, *given: P.args, **named: P.kwargs
     ) -> T:
-        """Reads that straddle a commit need not fit together, and are then made again."""
+        """Call `look` with a reader. Reads that straddle a commit need not fit together, and are then made again."""
         attempts = _ATTEMPTS
         while True:
             memory, attempts = memory_of(self._store), attempts - 1
@@ -60,10 +61,6 @@ class Library:
                 if not attempts or memory_of(self._store).head == memory.head:
                     raise
 
-    def refresh(self) -> None:
-        """Catch up with the store now, so that the next reader needn't."""
-        self.read(True, lambda reader: None)
-
     def close(self) -> None:
         self._closing.set()
         if self._filer:
@@ -71,10 +68,11 @@ class Library:
         self._catalogue.close()
 
     def _file_backlog(self) -> None:
+        """In a thread of its own, unless that is done or under way."""
         with self._starting:
             if self.progress == 1 or (self._filer and self._filer.is_alive()):
                 return
-            self._filer = threading.Thread(target=self._file_until_done, name="catalogue", daemon=True)
+            self._filer = threading.Thread(target=copy_context().run, args=[self._file_until_done], daemon=True)
             self._filer.start()
             self._filer.join(_SECONDS_TO_WAIT)
 

@@ -9,11 +9,11 @@ from pyoxigraph import Literal
 
 from kgupdate.graph import lookup
 from kgupdate.graph.browsing.calendar import DAY, MONTH, YEAR, touching
-from kgupdate.graph.browsing.catalogue import SAMPLE
+from kgupdate.graph.browsing.catalogue import SAMPLE, Catalogue
 from kgupdate.graph.browsing.filters import Filters, words_of
 from kgupdate.graph.browsing.reader import Card, Searcher
 from kgupdate.graph.users_data import spellings
-from kgupdate.graph.vocabulary import RDFS, SKOS
+from kgupdate.graph.vocabulary import PUBLISHED, RDFS
 from kgupdate.novelty.values import Value
 
 _MAX_BARS = 100
@@ -56,24 +56,35 @@ def latest(reader: Searcher, filters: Filters, limit: int, before: int | None = 
 
 def overview(reader: Searcher, filters: Filters) -> Overview:
     catalogue, filters = reader.catalogue, _allowed(reader, filters)
-    if filters.is_counted:
-        span = catalogue.span(filters)
-        periods = _periods(*span) if span else []
-        counts = catalogue.counts(filters, len(periods[0]), span) if span else Counter()
-    else:
-        by_day, counts = catalogue.sample(filters), Counter()
-        periods = _periods(min(by_day)[0], max(by_day)[0]) if by_day else []
-        for (day, status), facts in by_day.items():
-            counts[day[: len(periods[0])], status] += facts
-    bars = [Bar(period, *(counts[period, status] for status in Bar._fields[1:])) for period in periods]
+    periods, counts = (_counted if filters.is_counted else _sampled)(catalogue, filters)
+    bars = [Bar(one, counts[one, "accepted"], counts[one, "proposed"], counts[one, "rejected"]) for one in periods]
     more = not filters.is_counted and counts.total() == SAMPLE
     relations = catalogue.totals("relation", "accepted" if reader.public else None)
     return Overview(bars[-_MAX_BARS:], counts.total(), more, relations)
 
 
+def _counted(catalogue: Catalogue, filters: Filters) -> tuple[list[str], Counter[tuple[str, str]]]:
+    """The periods of the chart, and the number of facts by period and status."""
+    if (span := catalogue.span(filters)) is None:
+        return [], Counter()
+    periods = _periods(*span)
+    return periods, catalogue.counts(filters, len(periods[0]), span)
+
+
+def _sampled(catalogue: Catalogue, filters: Filters) -> tuple[list[str], Counter[tuple[str, str]]]:
+    """The same, of the latest matches."""
+    by_day, counts = catalogue.sample(filters), Counter[tuple[str, str]]()
+    days = sorted(day for day, _ in by_day)
+    periods = _periods(days[0], days[-1]) if days else []
+    for (day, status), facts in by_day.items():
+        counts[day[: len(periods[0])], status] += facts
+    return periods, counts
+
+
 def entities_named(reader: Searcher, words: str, cards: list[Card]) -> list[Value]:
     """Those that these facts are about, those with such an alias, and those of the user's own data."""
-    wanted = words_of(words)
+    if not (wanted := words_of(words)):
+        return []
 
     def is_named(end: Value) -> bool:
         own = words_of(end.text)
@@ -82,12 +93,13 @@ def entities_named(reader: Searcher, words: str, cards: list[Card]) -> list[Valu
     ends = (end for card in cards for end in (card.claim.subject, card.claim.value, card.claim.qualifier) if end)
     named = [end for end, _ in Counter(end for end in ends if end.iri and is_named(end)).most_common()]
     aliases = map(Literal, [*spellings(words, None), words.title(), words.upper()])
-    rows = lookup.select_for(reader.memory.store, "pointing-at", "objects", aliases, property=SKOS.altLabel)
+    rows = lookup.select_for(reader.memory.store, "entities-by-alias", "aliases", aliases)
+    rows = [row for row in rows if not reader.public or row["records"] == PUBLISHED]
     known = reader.records(row["s"].value for row in rows[:_MAX_ENTITIES])
     named += (Value(label, iri) for iri, record in known.items() for label in record.all(RDFS.label))
     if not reader.public:
         named += (Value(*found) for found in reader.memory.users.labelled(spellings(words, None)))
-    return list({end.iri: end for end in named}.values())[:_MAX_ENTITIES] if wanted else []
+    return list({end.iri: end for end in named}.values())[:_MAX_ENTITIES]
 
 
 def _allowed(reader: Searcher, filters: Filters) -> Filters:

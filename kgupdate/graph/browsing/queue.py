@@ -9,6 +9,7 @@ from kgupdate.graph import lookup
 from kgupdate.graph.browsing.filters import Doubt, Filters
 from kgupdate.graph.browsing.reader import Card, Searcher, card_of
 from kgupdate.graph.browsing.sketching import DoubtfulName, doubtful_names
+from kgupdate.graph.model import Decision
 from kgupdate.graph.views import DecisionView, decision_view, decisions_numbered
 from kgupdate.graph.vocabulary import KG
 from kgupdate.novelty.claims import compare_claims
@@ -76,8 +77,10 @@ def receipt(reader: Searcher, numbers: Iterable[int]) -> Receipt:
     """Of two reviewers who decide on one fact, the later prevails, and must learn of the other."""
     store = reader.memory.store
     made = decisions_numbered(store, set(numbers))
-    ruled = {one.about: one for one in made if one.about and one.action in ("accepted", "rejected", "corrected")}
-    earlier = lookup.fetch_decisions(store, lookup.pointing_at(store, KG.decides, ruled))
-    latest = {one.about: one for one in earlier if one.arrival < ruled[one.about or ""].arrival and not one.undone_at}
-    overruled = [one for one in latest.values() if one.action != ruled[one.about or ""].action]
+    rulings = {one.about: one for one in made if one.about and one.action in ("accepted", "rejected", "corrected")}
+    last_before: dict[str, Decision] = {}
+    for other in lookup.fetch_decisions(store, lookup.pointing_at(store, KG.decides, rulings)):
+        if other.about and not other.undone_at and other.arrival < rulings[other.about].arrival:
+            last_before[other.about] = other
+    overruled = [other for fact, other in last_before.items() if other.action != rulings[fact].action]
     return Receipt(list(map(decision_view, made)), list(map(decision_view, overruled)))

@@ -32,7 +32,7 @@ class Quote:
     arrival: int
 
 
-def site_of(url: str | None) -> str | None:
+def site_name(url: str | None) -> str | None:
     """None for any address that is not the web's."""
     try:
         parts = urlsplit(url or "")
@@ -47,7 +47,7 @@ def quotes(store: Store, mentions: dict[str, Record], subjects: Mapping[str, str
     related = lookup.fetch_records(store, [*ends, *(f"{iri}#position" for iri in mentions)])
 
     def quote(iri: str, citation: Citation) -> Quote:
-        mention, site = mentions[iri], site_of(citation.url)
+        mention, site = mentions[iri], site_name(citation.url)
         link, position = (related.get(part, Record()) for part in (mention[KG.subjectLink], f"{iri}#position"))
         offset = int(position.get(OA.start) or 0) - int(mention.get(KG.quoteStart) or 0)
         names = [*link.all(KG.name), *link.all(KG.otherName)]

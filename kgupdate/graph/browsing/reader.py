@@ -1,6 +1,6 @@
 """Fetch facts for showing. This is the one place that keeps from the public what is not accepted."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from itertools import chain, product
 from typing import TypeVar
@@ -21,13 +21,12 @@ from kgupdate.stores.sparql import Fragment, fill
 K = TypeVar("K")
 
 _QUERIES_AT_ONCE = 20
-_FACTS_SCANNED = 300
 _RIVALS = 40
 
 
 @dataclass(frozen=True, slots=True)
 class Card:
-    """A fact, or one of the user's own triples."""
+    """A fact, or one of the user's own triples, with all that a page shows of it."""
 
     fact: FactView
     claim: Claim
@@ -43,50 +42,43 @@ def card_of(iri: str, record: Record, seen_from: str | None = None) -> Card:
     return Card(view, claim, doubt_of(state.reason), state.arrival, state.resembles)
 
 
+def _slot(card: Card) -> tuple[str, str]:
+    return card.claim.subject.iri or "", card.claim.relation.iri
+
+
 @dataclass(frozen=True, slots=True)
 class Reader:
+    """Reads the store for one visitor."""
+
     memory: Memory
     public: bool
-
-    @property
-    def graphs(self) -> list[NamedNode]:
-        return [PUBLISHED] if self.public else [PUBLISHED, UNPUBLISHED]
 
     def records(self, iris: Iterable[str]) -> dict[str, Record]:
         """In the order given."""
         wanted = list(iris)
-        found = lookup.fetch_records(self.memory.store, wanted) if not self.public else self._published(wanted)
+        found = self._published(wanted) if self.public else lookup.fetch_records(self.memory.store, wanted)
         return {iri: found[iri] for iri in wanted if iri in found}
 
     def facts(self, iris: Iterable[str]) -> dict[str, Record]:
         return {iri: record for iri, record in self.records(iris).items() if record.term(KG.status)}
 
-    def some_pointing_at(
-        self, predicate: NamedNode, iri: str, limit: int, graphs: Sequence[NamedNode] = ()
-    ) -> list[str]:
-        return self.some_pointing_at_each(predicate, [iri], limit, graphs)[iri]
+    def some_pointing_at(self, predicate: NamedNode, iri: str, limit: int) -> list[str]:
+        return self.some_pointing_at_each(predicate, [iri], limit)[iri]
 
-    def some_pointing_at_each(
-        self, predicate: NamedNode, iris: Iterable[str], limit: int, graphs: Sequence[NamedNode] = ()
-    ) -> dict[str, list[str]]:
+    def some_pointing_at_each(self, predicate: NamedNode, iris: Iterable[str], limit: int) -> dict[str, list[str]]:
         asked = {iri: {"property": predicate, "object": NamedNode(iri)} for iri in iris}
-        return self._some("some-pointing-at", asked, limit, graphs or self.graphs)
+        return self._some("some-pointing-at", asked, limit)
 
     def rivals(self, cards: Collection[Card]) -> dict[Card, list[Card]]:
         """Of each, the user's own triples and the other facts with its subject and relation."""
-        slots = {card: (card.claim.subject.iri or "", card.claim.relation.iri) for card in cards}
-        asked: dict[Card, dict[str, NamedNode | Fragment]] = {
-            card: {"subject": NamedNode(subject), "relation": NamedNode(relation), "scanned": Fragment(_FACTS_SCANNED)}
-            for card, (subject, relation) in slots.items()
-        }
-        facts = self.facts(chain.from_iterable(self._some("some-facts-of", asked, _RIVALS, self.graphs).values()))
-        others = self.users_cards({subject for subject, _ in slots.values()})
+        slots = set(map(_slot, cards))
+        asked = {slot: {"subject": NamedNode(slot[0]), "relation": NamedNode(slot[1])} for slot in sorted(slots)}
+        facts = self.facts(chain.from_iterable(self._some("some-facts-of", asked, _RIVALS).values()))
+        others = self.users_cards({subject for subject, _ in slots})
         others += (card_of(iri, record) for iri, record in facts.items())
         return {
-            card: [
-                o for o in others if (o.claim.subject.iri, o.claim.relation.iri) == slot and o.fact.iri != card.fact.iri
-            ]
-            for card, slot in slots.items()
+            card: [other for other in others if _slot(other) == _slot(card) and other.fact.iri != card.fact.iri]
+            for card in cards
         }
 
     def users_cards(
@@ -109,28 +101,27 @@ class Reader:
 
     def with_evidence(self, cards: Iterable[Card]) -> dict[Card, Card]:
         """Each with its first mention, which shares its number of arrival."""
-        stored, memory = {card: card.fact.iri for card in cards if card.fact.iri}, self.memory
-        rows = lookup.select_for(memory.store, "arrived", "arrivals", (Literal(card.arrival) for card in stored))
-        first = {
-            int(row["arrival"].value): row["s"].value for row in rows if memory.minter.is_a("mention", row["s"].value)
-        }
-        found = {card.fact.iri: card for card in self.cards({iri: first.get(c.arrival) for c, iri in stored.items()})}
-        return {card: found[iri] for card, iri in stored.items() if iri in found}
+        stored, minter = {card: card.fact.iri for card in cards if card.fact.iri}, self.memory.minter
+        rows = lookup.select_for(self.memory.store, "arrived", "arrivals", (Literal(card.arrival) for card in stored))
+        mentions = {int(row["arrival"].value): row["s"].value for row in rows if minter.is_a("mention", row["s"].value)}
+        quoted = self.cards({iri: mentions.get(card.arrival) for card, iri in stored.items()})
+        by_iri = {card.fact.iri: card for card in quoted}
+        return {card: by_iri[iri] for card, iri in stored.items() if iri in by_iri}
 
-    def _some(
-        self, query: str, asked: Mapping[K, Mapping[str, NamedNode | Fragment]], limit: int, graphs: Sequence[NamedNode]
-    ) -> dict[K, list[str]]:
-        """Run a query with each of these values in each graph. What the first graph gives comes first."""
-        branches, found = list(product(asked, graphs)), {key: list[str]() for key in asked}
+    def _some(self, query: str, asked: Mapping[K, Mapping[str, NamedNode]], limit: int) -> dict[K, list[str]]:
+        """Run a query with each of these placeholders, and a limit for each. Accepted facts come first."""
+        branches = list(product(asked, [PUBLISHED] if self.public else [PUBLISHED, UNPUBLISHED]))
         queries = [
             f"{{ {fill(query, key=Literal(number), records=graph, limit=Fragment(limit), **asked[key])} }}"
             for number, (key, graph) in enumerate(branches)
         ]
+        found: dict[K, list[str]] = {key: [] for key in asked}
         for start in range(0, len(queries), _QUERIES_AT_ONCE):
             union = Fragment(" UNION ".join(queries[start : start + _QUERIES_AT_ONCE]))
             rows = self.memory.store.select(fill("union", queries=union))
             for number, iri in sorted((int(row["key"].value), row["s"].value) for row in rows):
-                found[branches[number][0]].append(iri)
+                key, _ = branches[number]
+                found[key].append(iri)
         return {key: iris[:limit] for key, iris in found.items()}
 
     def _published(self, iris: Iterable[str]) -> dict[str, Record]:
@@ -143,4 +134,6 @@ class Reader:
 
 @dataclass(frozen=True, slots=True)
 class Searcher(Reader):
+    """One that can search, too."""
+
     catalogue: Catalogue

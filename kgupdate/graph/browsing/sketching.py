@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from itertools import chain
 
 from kgupdate.graph.browsing.reader import Reader, card_of
+from kgupdate.graph.model import KnownEntity
 from kgupdate.graph.vocabulary import DCT, KG, RDF
 
-_FACTS = 3
+_FACTS_SHOWN = 3
 _FACTS_READ = 6
-_CANDIDATES = 5
-_MENTIONS = 5
+_CANDIDATES_SHOWN = 5
+_MENTIONS_READ = 5
 _ROLES = KG.subjectLink, KG.valueLink
 
 
@@ -34,34 +35,38 @@ class DoubtfulName:
 
 def doubtful_names(reader: Reader, facts: Iterable[str]) -> dict[str, list[DoubtfulName]]:
     """By fact. A name with no rivals has its own entity as the one candidate, to be confirmed."""
-    mentions = reader.records(chain.from_iterable(reader.some_pointing_at_each(KG.supports, facts, _MENTIONS).values()))
-    ends = [(said[KG.supports], iri) for said in mentions.values() for role in _ROLES for iri in said.all(role)]
-    links = {link.iri: link for link in reader.memory.recall_links(iri for _, iri in ends) if link.certainty != "sure"}
-    candidates = {iri: link.candidates[:_CANDIDATES] or (link.entity.iri,) for iri, link in links.items()}
+    supporting = reader.some_pointing_at_each(KG.supports, facts, _MENTIONS_READ)
+    mentions = reader.records(chain.from_iterable(supporting.values())).values()
+    uses = dict.fromkeys((one[KG.supports], link) for one in mentions for role in _ROLES for link in one.all(role))
+    links = {link.iri: link for link in reader.memory.recall_links(iri for _, iri in uses) if link.certainty != "sure"}
+    candidates = {iri: link.candidates[:_CANDIDATES_SHOWN] or (link.entity.iri,) for iri, link in links.items()}
     sketched = sketches(reader, chain.from_iterable(candidates.values()))
     documents = reader.records(link.document for link in links.values())
+
     found: dict[str, dict[str, DoubtfulName]] = defaultdict(dict)
-    for fact, link in ((fact, links[iri]) for fact, iri in dict.fromkeys(ends) if iri in links):
-        offered = list({sketched[iri].iri: sketched[iri] for iri in candidates[link.iri]}.values())
-        name = found[fact].setdefault(link.entity.iri, DoubtfulName(link.names[0], link.entity.iri, [], offered))
-        name.documents.append(documents[link.document][DCT.identifier])
+    for fact, link in ((fact, links[iri]) for fact, iri in uses if iri in links):
+        offered = {sketched[iri].iri: sketched[iri] for iri in candidates[link.iri]}  # some may have been merged
+        name = DoubtfulName(link.names[0], link.entity.iri, [], list(offered.values()))
+        found[fact].setdefault(name.entity, name).documents.append(documents[link.document][DCT.identifier])
     return {fact: list(names.values()) for fact, names in found.items()}
 
 
 def sketches(reader: Reader, iris: Iterable[str]) -> dict[str, Sketch]:
     memory, wanted = reader.memory, list(iris)
     memory.recall_entities(wanted)
-    entities = {iri: memory.entities[iri].current for iri in wanted}
+    entities = {iri: memory.entity(iri) for iri in wanted}
     about = reader.some_pointing_at_each(RDF.subject, {known.iri for known in entities.values()}, _FACTS_READ)
-    about |= reader.some_pointing_at_each(RDF.object, [iri for iri, facts in about.items() if not facts], _FACTS)
+    about |= reader.some_pointing_at_each(RDF.object, [iri for iri, facts in about.items() if not facts], _FACTS_SHOWN)
     records = reader.facts(chain.from_iterable(about.values()))
     theirs = reader.users_cards({known.iri for known in entities.values() if known.users})
-    found = {}
-    for iri, known in entities.items():
+
+    def sketch(known: KnownEntity) -> Sketch:
+        """A title or an award tells the most."""
         cards = [card_of(fact, records[fact], known.iri) for fact in about[known.iri] if fact in records]
         cards += (card for card in theirs if known.iri in card.claim.entities)
         cards.sort(key=lambda card: (card.claim.relation.kind != "phrase", card.doubt is not None))
-        said = [str(card.claim) for card in cards if card.fact.status != "rejected"][:_FACTS]
         name = known.value.text
-        found[iri] = Sketch(known.iri, name, known.type, [fact.removeprefix(f"{name}: ") for fact in said])
-    return found
+        facts = [str(card.claim).removeprefix(f"{name}: ") for card in cards if card.fact.status != "rejected"]
+        return Sketch(known.iri, name, known.type, facts[:_FACTS_SHOWN])
+
+    return {iri: sketch(known) for iri, known in entities.items()}

@@ -6,12 +6,12 @@ from fastapi import APIRouter, Depends, Form, Query, Request, Response
 
 from kgupdate.errors import InputError
 from kgupdate.graph.browsing import entities
+from kgupdate.web.parameters import FormField
 from kgupdate.web.rendering import redirect, render
 from kgupdate.web.site import Maintainer, TheSite, maintainer_of, read
 
 router = APIRouter(prefix="/entity", dependencies=[Depends(maintainer_of)])
 
-Text = Annotated[str, Form()]
 Documents = Annotated[list[str] | None, Form(alias="document")]
 
 
@@ -19,13 +19,12 @@ Documents = Annotated[list[str] | None, Form(alias="document")]
 def choose_twin(request: Request, iri: str, q: Annotated[str, Query(max_length=500)] = "") -> Response:
     entity = read(request, entities.identify, iri)
     words = q.strip() or entities.telling_word(entity)
-    return render(
-        request, "merge.html", entity=entity, words=words, found=read(request, entities.namesakes, entity, words)
-    )
+    found = read(request, entities.namesakes, entity, words)
+    return render(request, "merge.html", entity=entity, words=words, found=found)
 
 
 @router.post("/merge")
-def merge(site: TheSite, visitor: Maintainer, duplicate: Text, into: Text) -> Response:
+def merge(site: TheSite, visitor: Maintainer, duplicate: FormField, into: FormField) -> Response:
     with site.deciding:
         [made] = site.graph.entity_link(duplicate, into, reviewer=visitor.name).decisions
     return redirect(site.href(made.about or ""), done=[made])
@@ -39,7 +38,7 @@ def choose_documents(request: Request, iri: str) -> Response:
 
 
 @router.post("/split")
-def split(site: TheSite, visitor: Maintainer, entity: Text, documents: Documents = None) -> Response:
+def split(site: TheSite, visitor: Maintainer, entity: FormField, documents: Documents = None) -> Response:
     if not documents:
         raise InputError("select at least one document first")
     with site.deciding:
@@ -49,7 +48,12 @@ def split(site: TheSite, visitor: Maintainer, entity: Text, documents: Documents
 
 @router.post("/link")
 def link(
-    site: TheSite, visitor: Maintainer, entity: Text, to: Text, documents: Documents = None, back: Text = "/review"
+    site: TheSite,
+    visitor: Maintainer,
+    entity: FormField,
+    to: FormField,
+    documents: Documents = None,
+    back: FormField = "/review",
 ) -> Response:
     with site.deciding:
         summary = site.graph.entity_link(entity, to, documents=documents or (), reviewer=visitor.name)

@@ -10,9 +10,9 @@ from kgupdate.graph.browsing import entities, news
 from kgupdate.graph.browsing.filters import Filters
 from kgupdate.graph.browsing.reader import Searcher
 from kgupdate.ontology import relation_named
+from kgupdate.web.parameters import Position, Search
 from kgupdate.web.pictures import chart
 from kgupdate.web.rendering import render
-from kgupdate.web.searching import Position, Search
 from kgupdate.web.site import read
 
 router = APIRouter()
@@ -29,7 +29,8 @@ def front(request: Request, filters: Search, before: Position = None) -> Respons
 def _contents(reader: Searcher, filters: Filters, before: int | None) -> dict[str, Any]:
     page, overview = news.latest(reader, filters, _FACTS_A_PAGE, before), news.overview(reader, filters)
     offered = {name for name, _ in overview.relations.most_common(_RELATIONS_OFFERED)}
-    offered.update(filter(overview.relations.get, filter(None, [filters.relation])))
+    if filters.relation and filters.relation in overview.relations:
+        offered.add(filters.relation)
     about = filters.entity
     with suppress(NotFoundError):
         about = about and entities.identify(reader, about).value.text

@@ -2,33 +2,34 @@
 
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Depends, Form, Query, Request, Response
+from fastapi import APIRouter, Depends, Form, Request, Response
 
 from kgupdate.errors import InputError
 from kgupdate.graph.browsing import queue
 from kgupdate.graph.browsing.filters import Doubt
+from kgupdate.web.parameters import FormField, Position, Search, Skip
 from kgupdate.web.rendering import redirect, render
 from kgupdate.web.schemas import MAX_ITEMS
-from kgupdate.web.searching import Position, Search
 from kgupdate.web.site import Maintainer, TheSite, maintainer_of, read
 
 router = APIRouter(dependencies=[Depends(maintainer_of)])
 
-Text = Annotated[str, Form()]
 
 _CASES_A_PAGE = 20
 _DECISIONS_A_PAGE = 50
 
 
 @router.get("/review")
-def proposals(
-    request: Request, filters: Search, doubt: Doubt | None = None, skip: Annotated[int, Query(ge=0, le=10**9)] = 0
-) -> Response:
-    cases = read(request, queue.waiting, filters, doubt, _CASES_A_PAGE, skip)
-    doubts = read(request, queue.doubts, filters)
-    paging = {"skip": skip, "step": _CASES_A_PAGE, "total": doubts[doubt] if doubt else doubts.total()}
+def proposals(request: Request, filters: Search, doubt: Doubt | None = None, skip: Skip = 0) -> Response:
     return render(
-        request, "review.html", status=200, cases=cases, doubts=doubts, doubt=doubt, filters=filters, **paging
+        request,
+        "review.html",
+        cases=read(request, queue.waiting, filters, doubt, _CASES_A_PAGE, skip),
+        doubts=read(request, queue.doubts, filters),
+        doubt=doubt,
+        filters=filters,
+        skip=skip,
+        step=_CASES_A_PAGE,
     )
 
 
@@ -38,10 +39,10 @@ def decide(
     visitor: Maintainer,
     decision: Annotated[Literal["accept", "reject", "correct"], Form()],
     fact: Annotated[list[str] | None, Form(max_length=MAX_ITEMS)] = None,
-    value: Text = "",
-    relation: Text = "",
-    ended: Text = "",
-    back: Text = "/review",
+    value: FormField = "",
+    relation: FormField = "",
+    ended: FormField = "",
+    back: FormField = "/review",
 ) -> Response:
     if not fact:
         raise InputError("select at least one fact first")
@@ -60,7 +61,9 @@ def history(request: Request, before: Position = None) -> Response:
 
 @router.post("/undo")
 def undo(
-    site: TheSite, decision: Annotated[list[int] | None, Form(max_length=MAX_ITEMS)] = None, back: Text = "/history"
+    site: TheSite,
+    decision: Annotated[list[int] | None, Form(max_length=MAX_ITEMS)] = None,
+    back: FormField = "/history",
 ) -> Response:
     if not decision:
         raise InputError("select at least one decision first")

@@ -20,14 +20,13 @@ def ask(request: Request, visitor: Anyone, back: str = "/") -> Response:
 
 
 @router.post("/login")
-async def sign_in(
+def sign_in(
     request: Request,
     site: TheSite,
     password: Annotated[str, Form()] = "",
     name: Annotated[str, Form(max_length=100)] = "",
     back: str = "/",
 ) -> Response:
-    """It runs in the event loop, so that guesses are counted one at a time."""
     response, secure = redirect(back), request.scope["scheme"] == "https"
     session = site.access.sign_in(request, name, password)
     response.set_cookie(SESSION_COOKIE, session, SESSION_SECONDS, httponly=True, samesite="lax", secure=secure)

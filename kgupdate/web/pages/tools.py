@@ -6,11 +6,11 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Request, Response
 
 from kgupdate.errors import InputError
+from kgupdate.graph.browsing.previewing import preview
 from kgupdate.graph.querying import named_queries
-from kgupdate.web import api
 from kgupdate.web.rendering import redirect, render
 from kgupdate.web.schemas import DocumentIn
-from kgupdate.web.site import Anyone, Maintainer, TheSite
+from kgupdate.web.site import Anyone, Maintainer, TheSite, read
 
 router = APIRouter()
 
@@ -25,14 +25,15 @@ def blank(request: Request, _: Maintainer) -> Response:
 @router.post("/try")
 def try_text(request: Request, site: TheSite, _: Maintainer, given: Annotated[DocumentIn, Form()]) -> Response:
     try:
-        return render(request, "try.html", given=given, previews=api.previews_of(request, site, given), failed=None)
+        previews = read(request, preview, site.extract(given.document()))
     except InputError as error:
         return render(request, "try.html", status=400, given=given, previews=None, failed=str(error))
+    return render(request, "try.html", given=given, previews=previews, failed=None)
 
 
 @router.post("/try/add")
 def add_text(site: TheSite, _: Maintainer, given: Annotated[DocumentIn, Form()]) -> Response:
-    api.add_documents(site, [given])
+    site.add([given.document()])
     return redirect("/")
 
 

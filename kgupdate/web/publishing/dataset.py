@@ -2,19 +2,16 @@
 
 from collections.abc import Iterator
 from typing import Any
-from weakref import WeakKeyDictionary
 
 from fastapi import APIRouter, BackgroundTasks, Request, Response
 from pyoxigraph import Literal, NamedNode, RdfFormat, Triple
 
 from kgupdate.graph.browsing.reader import Reader
+from kgupdate.graph.history import revisions_between
 from kgupdate.graph.memory import Memory
 from kgupdate.graph.views import memory_of
 from kgupdate.graph.vocabulary import DCT, KG, OA, PROV, RDF, RDFS, SCHEMA, SKOS, Namespace
 from kgupdate.ontology import local_name
-from kgupdate.stores.base import Store
-from kgupdate.stores.sparql import fill
-from kgupdate.web.publishing.census import Census
 from kgupdate.web.publishing.negotiation import GRAPH_TYPES, HTML, PAGE_TYPES, VOID, negotiate, rdf_response
 from kgupdate.web.publishing.tables import triples_page
 from kgupdate.web.site import TheSite, site_of
@@ -24,8 +21,6 @@ _FORMATS = Namespace("http://www.w3.org/ns/formats/")
 _GRAPH_FORMATS = [NamedNode(syntax.iri) for name in GRAPH_TYPES if (syntax := RdfFormat.from_media_type(name))]
 _RESULT_FORMATS = [_FORMATS[f"SPARQL_Results_{name}"] for name in ("JSON", "XML", "CSV", "TSV")]
 
-_censuses: WeakKeyDictionary[Store, Census] = WeakKeyDictionary()
-
 router = APIRouter()
 
 
@@ -33,7 +28,7 @@ router = APIRouter()
 @router.get("/void")
 def void(request: Request, site: TheSite, afterwards: BackgroundTasks) -> Response:
     media_type, memory = negotiate(request, PAGE_TYPES), memory_of(site.graph.store)
-    counts = _censuses.setdefault(memory.store, Census()).by_class(memory.store, memory.head, afterwards)
+    counts = site.census.by_class(memory.head, afterwards)
     triples = list(_void(memory, counts, str(request.base_url)))
     if media_type == HTML:
         return triples_page(request, "About this dataset", triples, "What the public can see, in the VoID vocabulary.")
@@ -48,7 +43,7 @@ def service_description(request: Request, media_type: str) -> Response:
         (SD.endpoint, endpoint),
         (SD.supportedLanguage, SD.SPARQL11Query),
         *((SD.resultFormat, syntax) for syntax in (*_RESULT_FORMATS, *_GRAPH_FORMATS)),
-        (SD.defaultDataset, _dataset(site_of(request).minter.base)),
+        (SD.defaultDataset, _dataset(site_of(request).base)),
     )
     return rdf_response(request, triples, media_type)
 
@@ -62,7 +57,7 @@ def _void(memory: Memory, counts: dict[str, int], served_at: str) -> Iterator[Tr
     store, head = memory.store, memory.head
     partitions = {_dataset(head.base, local_name(kind)): kind for kind in counts}
     examples = Reader(memory, public=True).some_pointing_at_each(RDF.type, counts, 1)
-    latest = store.select(fill("revision-times", revisions=NamedNode(f"{head.base}revision/{head.revision}")))
+    latest = revisions_between(store, head, head.revision, head.revision)
     yield from _described(
         _dataset(head.base),
         (RDF.type, VOID.Dataset),

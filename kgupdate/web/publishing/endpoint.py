@@ -14,7 +14,6 @@ from starlette.exceptions import HTTPException
 from kgupdate.errors import QueryError
 from kgupdate.graph.lookup import nodes
 from kgupdate.graph.vocabulary import as_iri
-from kgupdate.stores.remote import RemoteStore
 from kgupdate.stores.sparql import fill, terms
 from kgupdate.web.publishing.dataset import service_description
 from kgupdate.web.publishing.negotiation import (
@@ -27,9 +26,9 @@ from kgupdate.web.publishing.negotiation import (
     negotiate,
     shared,
 )
-from kgupdate.web.publishing.running import Ask, QueryRunner
-from kgupdate.web.publishing.vetting import Dataset, Vetted
 from kgupdate.web.site import site_of, visitor_of
+from kgupdate.web.sparql.running import Ask
+from kgupdate.web.sparql.vetting import Dataset, Vetted
 
 MAX_QUERY_LENGTH = 100_000
 MAX_DESCRIBED = 1_000
@@ -102,15 +101,12 @@ async def _answer(request: Request, parameters: dict[str, list[str]]) -> Respons
         raise HTTPException(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, message)
     default = [graph for graph in parameters.get("default-graph-uri", ()) if graph != _RDFLIB_DEFAULT]
     dataset = Dataset(default, parameters.get("named-graph-uri", ()))
-    runner: QueryRunner = request.app.state.queries
-    return await asyncio.wrap_future(runner.submit(partial(_run, request, queries[0], dataset)))
+    return await asyncio.wrap_future(site_of(request).queries.submit(partial(_run, request, queries[0], dataset)))
 
 
 def _run(request: Request, text: str, dataset: Dataset, ask: Ask) -> Response:
-    vet = partial(Vetted, base=site_of(request).minter.base, public=not visitor_of(request).maintainer)
+    vet = partial(Vetted, base=site_of(request).base, public=not visitor_of(request).maintainer)
     query = vet(text, dataset=dataset)
-    if isinstance(site_of(request).graph.store, RemoteStore):
-        query.refuse_costly_calls()
     media_type = negotiate(request, GRAPH_TYPES if query.gives_triples else RESULT_TYPES)
     if query.describes:  # stores differ on which graphs DESCRIBE reads, and Fuseki reads all
         resources = terms(nodes(_described(query, ask)))

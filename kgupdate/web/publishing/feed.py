@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from itertools import islice
-from typing import Annotated, NamedTuple
+from typing import Annotated, NamedTuple, Self
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 from fastapi import APIRouter, Query, Request, Response
 
 from kgupdate.graph import lookup
+from kgupdate.graph.history import revisions_between
 from kgupdate.graph.lookup import Record
 from kgupdate.graph.model import Head, number_of
 from kgupdate.graph.views import memory_of
@@ -26,16 +27,23 @@ _NEVER = "1970-01-01T00:00:00Z"
 router = APIRouter()
 
 
+class Place(NamedTuple):
+    """Of a change in the log."""
+
+    revision: int
+    change: int = 0
+
+    @classmethod
+    def from_iri(cls, iri: str) -> Self:
+        return cls(number_of(iri.partition("#")[0]), number_of(iri))
+
+
 class Entry(NamedTuple):
     iri: str
     time: str
     change: Record
     fact: Record
     """Empty once the fact is withdrawn or merged."""
-
-    @property
-    def place(self) -> tuple[int, int]:
-        return _place(self.iri)
 
 
 @router.get("/feed.atom")
@@ -45,60 +53,76 @@ def feed(
     visitor: Anyone,
     before: Annotated[str | None, Query(pattern=r"^[0-9]{1,12}-[0-9]{1,12}$")] = None,
 ) -> Response:
-    store, public, root = site.graph.store, not visitor.maintainer, str(request.base_url)
+    store, public = site.graph.store, not visitor.maintainer
     head = memory_of(store).head
-    revision, change = map(int, (before or f"{head.revision + 1}-0").split("-"))
-    start = min((revision, change), (head.revision + 1, 0))
-    oldest = max(1, start[0] - _REVISIONS_PER_PAGE)
+    start = Place(head.revision + 1)
+    if before:
+        start = min(start, Place(*map(int, before.split("-"))))
+    oldest = max(1, start.revision - _REVISIONS_PER_PAGE)
     entries = list(islice(_entries(store, head, start, oldest, public=public), PAGE))
+    next_page = Place.from_iri(entries[-1].iri) if len(entries) == PAGE else Place(oldest) if oldest > 1 else None
 
-    atom = Element("feed", xmlns="http://www.w3.org/2005/Atom")
-    _add(atom, "id", f"{head.base}feed.atom")
-    _add(atom, "title", f"Changes to {head.base}")
-    _add(atom, "updated", entries[0].time if entries else _NEVER)
-    _add(SubElement(atom, "author"), "name", "kgupdate")
-    _add(atom, "link", rel="self", href=str(request.url))
-    _add(atom, "link", rel="alternate", href=root)
-    if len(entries) == PAGE or oldest > 1:
-        revision, change = entries[-1].place if len(entries) == PAGE else (oldest, 0)
-        _add(atom, "link", rel="next", href=f"{root}feed.atom?before={revision}-{change}")
-    causes = lookup.fetch_records(store, lookup.all_values((entry.change for entry in entries), KG.cause))
-    documents = lookup.fetch_records(store, lookup.all_values(causes.values(), PROV.wasDerivedFrom))
-    for entry in entries:
-        link = root + entry.change[KG.fact].removeprefix(head.base)
-        cause = causes.get(entry.change.get(KG.cause) or "", Record())
-        # A mention may since have gone to another fact, which need not be public.
-        cause = cause if cause.get(KG.supports) == entry.change[KG.fact] else Record()
-        document = documents.get(cause.get(PROV.wasDerivedFrom) or "", Record())
-        atom.append(_element(entry, link, cause, document, public=public))
-    body = tostring(atom, encoding="utf-8", xml_declaration=True)
-    return data_response(request, body, "application/atom+xml")
+    atom = _feed_element(request, head.base, entries[0].time if entries else _NEVER, next_page)
+    for entry, (mention, document) in zip(entries, _causes(store, entries), strict=True):
+        element = _entry_element(entry, mention, document, public=public)
+        _add(
+            element, "link", rel="alternate", href=f"{request.base_url}{entry.change[KG.fact].removeprefix(head.base)}"
+        )
+        atom.append(element)
+    return data_response(request, tostring(atom, encoding="utf-8", xml_declaration=True), "application/atom+xml")
 
 
-def _place(change: str) -> tuple[int, int]:
-    return number_of(change.partition("#")[0]), number_of(change)
-
-
-def _entries(store: Store, head: Head, before: tuple[int, int], oldest: int, *, public: bool) -> Iterator[Entry]:
+def _entries(store: Store, head: Head, before: Place, oldest: int, *, public: bool) -> Iterator[Entry]:
     """The public sees the changes to facts that are accepted now."""
-    newest, count = before[0], 1
-    while newest >= oldest:
-        revisions = [f"{head.base}revision/{number}" for number in range(max(oldest, newest - count + 1), newest + 1)]
-        rows = lookup.select_for(store, "revision-times", "revisions", lookup.nodes(revisions))
-        times = {row["revision"].value: row["time"].value for row in rows}
-        iris = (iri for iri in lookup.pointing_at(store, KG.inRevision, times) if _place(iri) < before)
-        remaining = iter(sorted(iris, key=_place, reverse=True))
+    for times in _revisions(store, head, before.revision, oldest):
+        iris = (iri for iri in lookup.pointing_at(store, KG.inRevision, times) if Place.from_iri(iri) < before)
+        remaining = iter(sorted(iris, key=Place.from_iri, reverse=True))
         while some := list(islice(remaining, PAGE)):
             changes = lookup.fetch_records(store, some)
             facts = lookup.fetch_records(store, lookup.all_values(changes.values(), KG.fact))
-            for iri in filter(changes.__contains__, some):
-                change, fact = changes[iri], facts.get(changes[iri][KG.fact], Record())
+            for iri, change in ((iri, changes[iri]) for iri in some if iri in changes):
+                fact = facts.get(change[KG.fact], Record())
                 if not public or (change[KG.kind] in _PUBLIC_KINDS and fact.get(KG.status) == "accepted"):
                     yield Entry(iri, times[change[KG.inRevision]], change, fact)
+
+
+def _revisions(store: Store, head: Head, newest: int, oldest: int) -> Iterator[dict[str, str]]:
+    """Their times by their IRIs, twice as many at each step, since one revision may fill the page or none may."""
+    count = 1
+    while newest >= oldest:
+        rows = revisions_between(store, head, max(oldest, newest - count + 1), newest)
+        yield {row["revision"].value: row["time"].value for row in rows}
         newest, count = newest - count, 2 * count
 
 
-def _element(entry: Entry, link: str, cause: Record, document: Record, *, public: bool) -> Element:
+def _causes(store: Store, entries: list[Entry]) -> Iterator[tuple[Record, Record]]:
+    """The mention behind each, and its document. One that has gone to another fact since need not be public."""
+    mentions = lookup.fetch_records(store, lookup.all_values((entry.change for entry in entries), KG.cause))
+    documents = lookup.fetch_records(store, lookup.all_values(mentions.values(), PROV.wasDerivedFrom))
+    for entry in entries:
+        mention = mentions.get(entry.change.get(KG.cause) or "")
+        if mention and mention.get(KG.supports) == entry.change[KG.fact]:
+            yield mention, documents.get(mention[PROV.wasDerivedFrom], Record())
+        else:
+            yield Record(), Record()
+
+
+def _feed_element(request: Request, base: str, updated: str, next_page: Place | None) -> Element:
+    atom = Element("feed", xmlns="http://www.w3.org/2005/Atom")
+    _add(atom, "id", f"{base}feed.atom")
+    _add(atom, "title", f"Changes to {base}")
+    _add(atom, "updated", updated)
+    _add(SubElement(atom, "author"), "name", "kgupdate")
+    _add(atom, "link", rel="self", href=str(request.url))
+    _add(atom, "link", rel="alternate", href=str(request.base_url))
+    if next_page:
+        _add(
+            atom, "link", rel="next", href=f"{request.base_url}feed.atom?before={next_page.revision}-{next_page.change}"
+        )
+    return atom
+
+
+def _entry_element(entry: Entry, mention: Record, document: Record, *, public: bool) -> Element:
     """The public gets a fact in today's words, since it may have been only proposed when it read otherwise."""
     kind = entry.change[KG.kind]
     statement = str(lookup.state_of(entry.fact).claim) if public else entry.change[KG.statement]
@@ -109,8 +133,7 @@ def _element(entry: Entry, link: str, cause: Record, document: Record, *, public
     _add(element, "title", f"{kind.capitalize()}: {statement}")
     _add(element, "updated", entry.time)
     _add(element, "category", term=kind)
-    _add(element, "link", rel="alternate", href=link)
-    _add(element, "summary", cause.get(KG.quote) or statement)
+    _add(element, "summary", mention.get(KG.quote) or statement)
     if is_on_the_web(url := document.get(SCHEMA.url) or ""):
         _add(element, "link", rel="via", href=url, title=document.get(DCT.title) or url)
     return element

@@ -15,34 +15,40 @@ VOID = Namespace("http://rdfs.org/ns/void#")
 SHORT_NAMES = {prefix: namespace.iri for prefix, namespace in (PREFIXES | {"void": VOID}).items()}
 
 HTML = "text/html"
-TURTLE, JSON_LD, N_TRIPLES = "text/turtle", "application/ld+json", "application/n-triples"
-RESULTS_JSON = "application/sparql-results+json"
-GRAPH_TYPES = (TURTLE, JSON_LD, N_TRIPLES, "application/rdf+xml")
-RESULT_TYPES = (RESULTS_JSON, "application/sparql-results+xml", "text/csv", "text/tab-separated-values")
+TURTLE, JSON_LD, N_TRIPLES, RDF_XML = (
+    "text/turtle",
+    "application/ld+json",
+    "application/n-triples",
+    "application/rdf+xml",
+)
+RESULTS_JSON, RESULTS_XML = "application/sparql-results+json", "application/sparql-results+xml"
+GRAPH_TYPES = (TURTLE, JSON_LD, N_TRIPLES, RDF_XML)
+RESULT_TYPES = (RESULTS_JSON, RESULTS_XML, "text/csv", "text/tab-separated-values")
 PAGE_TYPES = (HTML, *GRAPH_TYPES)
 
-_ALIASES = {
-    "application/xhtml+xml": [HTML],
-    "application/x-turtle": [TURTLE],
-    "application/json": [JSON_LD, RESULTS_JSON],
-    "application/xml": [GRAPH_TYPES[-1], RESULT_TYPES[1]],
+_ALSO_ASKED_FOR_AS = {
+    HTML: "application/xhtml+xml",
+    TURTLE: "application/x-turtle",
+    JSON_LD: "application/json",
+    RESULTS_JSON: "application/json",
+    RDF_XML: "application/xml",
+    RESULTS_XML: "application/xml",
 }
-_FORMATS = {"html": HTML, "ttl": TURTLE, "jsonld": JSON_LD, "nt": N_TRIPLES, "rdf": GRAPH_TYPES[-1]}
+_FORMATS = {"html": HTML, "ttl": TURTLE, "jsonld": JSON_LD, "nt": N_TRIPLES, "rdf": RDF_XML}
 _NOT_XML = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]|\xef\xbf[\xbe\xbf]")
 _QUALITY = re.compile(r";\s*q\s*=\s*(\d*\.?\d+)")
 
 
 def best_type(accept: str, offered: Sequence[str]) -> str | None:
     """The most specific range gives a type its quality. Of equals, one that was named wins, and then the first."""
-    qualities = {}
+    qualities: dict[str | None, float] = {}
     for part in (accept.lower().strip() or "*/*").split(","):
         quality = _QUALITY.search(part)
         qualities[part.partition(";")[0].strip()] = float(quality[1]) if quality else 1.0
 
     def rank(media_type: str) -> tuple[float, int]:
-        aliases = (alias for alias, meant in _ALIASES.items() if media_type in meant)
-        ranges = [media_type, next(aliases, ""), f"{media_type.partition('/')[0]}/*", "*/*"]
-        return next(((qualities[name], -at) for at, name in enumerate(ranges) if name and name in qualities), (0, 0))
+        ranges = [media_type, _ALSO_ASKED_FOR_AS.get(media_type), f"{media_type.partition('/')[0]}/*", "*/*"]
+        return next(((qualities[name], -at) for at, name in enumerate(ranges) if name in qualities), (0, 0))
 
     best = max(offered, key=rank)
     return best if rank(best)[0] > 0 else None

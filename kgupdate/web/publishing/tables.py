@@ -1,13 +1,13 @@
 """Show any triples as a page, a table for each subject."""
 
+from collections import defaultdict
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from fastapi import Request, Response
-from pyoxigraph import BlankNode, NamedNode, Triple
+from pyoxigraph import Literal, NamedNode, Triple
 
 from kgupdate.graph.vocabulary import KG
-from kgupdate.ontology import local_name
 from kgupdate.sources.urls import is_on_the_web
 from kgupdate.web.publishing.negotiation import SHORT_NAMES, path_under, shared
 from kgupdate.web.rendering import render
@@ -21,24 +21,27 @@ class Shown(NamedTuple):
 
 
 def triples_page(request: Request, title: str, triples: Iterable[Triple], lead: str | None = None) -> Response:
-    base = site_of(request).minter.base
-
-    def shown(term: Any) -> Shown:
-        if not isinstance(term, NamedNode):
-            return Shown("(see the Turtle)" if isinstance(term, BlankNode) else term.value)
-        iri = term.value
-        short = (iri.replace(start, f"{prefix}:") for prefix, start in SHORT_NAMES.items() if iri.startswith(start))
-        if iri.startswith(KG.iri):
-            href = f"/ontology#{local_name(iri)}"
-        elif iri.startswith(base):
-            href = path_under(base, iri)
-        else:
-            href = iri if is_on_the_web(iri) else ""
-        return Shown(next(short, iri.removeprefix(base)), href, iri.partition("#")[2])
-
-    subjects: dict[Any, dict[Any, list[Shown]]] = {}
+    base = site_of(request).base
+    said: dict[NamedNode, dict[NamedNode, list[Shown]]] = defaultdict(lambda: defaultdict(list))
     for subject, predicate, value in triples:
         if isinstance(subject, NamedNode):
-            subjects.setdefault(subject, {}).setdefault(predicate, []).append(shown(value))
-    tables = [(shown(s), [(shown(p), values) for p, values in said.items()]) for s, said in subjects.items()]
-    return shared(request, render(request, "publishing/triples.html", title=title, lead=lead, tables=tables))
+            said[subject][predicate].append(_shown(value, base))
+    tables = [
+        (_shown(subject, base), [(_shown(predicate, base), values) for predicate, values in properties.items()])
+        for subject, properties in said.items()
+    ]
+    return shared(request, render(request, "triples.html", title=title, lead=lead, tables=tables))
+
+
+def _shown(term: object, base: str) -> Shown:
+    if isinstance(term, Literal):
+        return Shown(term.value)
+    if not isinstance(term, NamedNode):
+        return Shown("(see the Turtle)")
+    iri, anchor = term.value, term.value.partition("#")[2]
+    if iri.startswith(KG.iri):
+        return Shown(f"kg:{anchor}", f"/ontology#{anchor}", anchor)
+    if iri.startswith(base):
+        return Shown(iri.removeprefix(base), path_under(base, iri), anchor)
+    short = (iri.replace(start, f"{prefix}:") for prefix, start in SHORT_NAMES.items() if iri.startswith(start))
+    return Shown(next(short, iri), iri if is_on_the_web(iri) else None, anchor)

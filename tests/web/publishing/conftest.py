@@ -5,7 +5,7 @@ import pytest
 from fastapi.testclient import TestClient
 
 from kgupdate.web.app import create_app
-from kgupdate.web.publishing import QueryLimits
+from kgupdate.web.sparql.limits import QueryLimits
 from tests.helpers import add, load_turtle, said
 from tests.web.newsroom import served
 

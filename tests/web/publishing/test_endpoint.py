@@ -200,6 +200,28 @@ def test_a_server_is_not_asked_for_a_huge_string(public):
     assert values(length("CONCAT('(', REPLACE(?v, 'a', 'b'), ')')", 30)) == [("62",)]
 
 
+@pytest.mark.parametrize("store", ["fuseki"], indirect=True)
+def test_a_server_is_not_asked_to_gather_more_rows_than_fit_in_memory(facts, client_of):
+    client, many = client_of(memory_megabytes=1), "{ ?a ?b ?c . ?d ?e ?f }"
+    for query in [
+        f"SELECT ?c {many} ORDER BY ?f",
+        f"SELECT ?c {many} ORDER BY ?f LIMIT 1 OFFSET 1000",
+        f"ASK {{ {{ SELECT ?c {many} ORDER BY ?f }} }}",
+        f"SELECT (GROUP_CONCAT(?c) AS ?all) FROM kg:publishedRecords WHERE {many}",
+        f"SELECT (COUNT(*) AS ?n) {many} GROUP BY ?a ?c STR(?f)",
+        f"CONSTRUCT {{ [] ?b ?f }} {many}",
+    ]:
+        assert "1,000 rows in memory" in ask(client, query).text, query
+    for query in [
+        f"SELECT ?c {many}",
+        f"SELECT ?c {many} ORDER BY ?f LIMIT 10",
+        f"SELECT ?c {many} ORDER BY ?f VALUES (?b ?e) {{ (kg:status kg:status) }}",
+        f"SELECT (COUNT(?a) AS ?n) {many} GROUP BY ?b ORDER BY ?n",
+        f"CONSTRUCT {{ [] ?b ?f }} {many} LIMIT 1000",
+    ]:
+        assert ask(client, query).status_code == 200, query
+
+
 def test_the_size_limit_stops_an_endless_answer(facts, client_of):
     client = client_of(megabytes=0.1, seconds=60)
     assert ask(client, f"SELECT * {{ {ENDLESS} }}").status_code == 413

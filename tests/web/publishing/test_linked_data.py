@@ -11,7 +11,8 @@ from kgupdate.ontology import target_relations
 from kgupdate.records import Entity
 from kgupdate.sources.mentions import mention_from_line
 from kgupdate.sources.relations import define_from
-from kgupdate.web.publishing import census, feed
+from kgupdate.web import census
+from kgupdate.web.publishing import descriptions, feed
 from kgupdate.web.publishing.negotiation import HTML, JSON_LD, PAGE_TYPES, TURTLE, best_type
 from tests.helpers import ROOT, add, rows, said
 from tests.web.publishing.conftest import BASE, LOGIN, SECRETS, ask, embedded_only, values
@@ -98,6 +99,15 @@ def test_a_merged_entity_redirects_until_that_is_undone(graph, public):
     assert "adelaide" in get(public, ada).headers["location"]
     graph.entity_link(addie, "http://example.org/Q1")
     assert get(public, addie).headers["location"] == "http://example.org/Q1"
+
+
+def test_a_much_pointed_at_city_links_to_the_rest_of_its_referrers(graph, public, monkeypatch):
+    monkeypatch.setattr(descriptions, "MAX_REFERRERS", 2)
+    add(graph, *(said(name, "residence", "Oslo", name) for name in ("Ada Byrne", "Bo Lind", "Cy Berg")))
+    oslo = rdflib.URIRef(graph.facts("Ada Byrne")[0].object)
+    some = triples(get(public, oslo))
+    everything = triples(public.get(str(some.value(oslo, RDFS.seeAlso))))
+    assert [len(list(found.subjects(RDF.object, oslo))) for found in (some, everything)] == [2, 3]
 
 
 @embedded_only
@@ -198,7 +208,8 @@ def test_the_public_sees_only_the_aliases_behind_accepted_facts(graph, public):
     def aliases():
         in_turtle = get(public, ada.subject).text
         found = [name for (name,) in values(ask(public, "SELECT ?name { ?entity skos:altLabel ?name }"))]
-        assert ("Smuggler" in in_turtle) == (alias in found)
+        is_found = "Entities of that name" in get(public, f"?q={alias}", HTML).text
+        assert ("Smuggler" in in_turtle) == is_found == (alias in found)
         return found
 
     def calling_her(name, document, title, confidence):

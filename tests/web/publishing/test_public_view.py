@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from kgupdate.errors import QueryError
 from kgupdate.graph.querying import named_queries
 from kgupdate.graph.vocabulary import INTERNAL, PREFIXES, PUBLISHED
-from kgupdate.web.publishing.vetting import Vetted
+from kgupdate.web.sparql.vetting import Vetted
 from tests.web.publishing.conftest import BASE, LOGIN, SECRETS, ask, embedded_only, values
 
 PROLOGUE = "".join(f"PREFIX {prefix}: <{namespace.iri}> " for prefix, namespace in PREFIXES.items())

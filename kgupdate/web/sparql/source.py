@@ -1,19 +1,17 @@
-"""Take a SPARQL query apart, and write it out again in a form that every parser reads alike.
+"""Take a SPARQL query apart. A keyword that doesn't belong in a read-only SPARQL 1.1 query is refused here.
 
-Parsers differ on escapes, on where an IRI or a comment begins, and on keywords without a space after them. What is
-written here has none of those, so a store sees exactly the tokens that were checked.
+A real parser's tree would be easier to vet, but pyoxigraph shows none, and rdflib can't write its own out faithfully.
 """
 
 import re
-from collections.abc import Iterable, Iterator
-from typing import Literal as OneOf
-from typing import NamedTuple, cast
+from collections.abc import Iterator
+from typing import cast
 
 from pyoxigraph import Literal, NamedNode, RdfFormat, parse
 
 from kgupdate.errors import QueryError
 from kgupdate.graph.vocabulary import PREFIXES
-from kgupdate.stores.sparql import term_text
+from kgupdate.web.sparql.tokens import Brackets, Item, Kind, Token, is_word
 
 MAX_NESTING = 40
 MAX_NAME_LENGTH = 200
@@ -33,6 +31,7 @@ _TERM_WORDS = ("a", "true", "false")
 _UPDATE_WORDS = frozenset("INSERT DELETE LOAD CLEAR DROP CREATE ADD MOVE COPY WITH".split())
 _CLOSING = {"{": "}", "(": ")", "[": "]"}
 
+# The terminals of the SPARQL 1.1 grammar. _LETTER is its PN_CHARS_BASE.
 _LETTER = r"A-Za-z\xc0-\xd6\xd8-\xf6\xf8-\u02ff\u0370-\u037d\u037f-\u1fff\u200c\u200d\u2070-\u218f\u2c00-\u2fef"
 _LETTER += r"\u3001-\ud7ff\uf900-\ufdcf\ufdf0-\ufffd\U00010000-\U000effff"
 _INNER = rf"{_LETTER}0-9_\xb7\u0300-\u036f\u203f\u2040"
@@ -50,51 +49,6 @@ _TOKEN = re.compile(
                | @[A-Za-z]+(?:-[A-Za-z0-9]+)* | \^\^ | && | \|\| | [!<>]= | [][{{}}().,;*+/|^?!=<>-] )""",
     re.VERBOSE,
 )
-_PLACE_IN_ERROR = re.compile(r"error at (\d+):|line (\d+)", re.IGNORECASE)
-
-Kind = OneOf["string", "iri", "variable", "blank", "word", "other"]
-
-
-class Token(NamedTuple):
-    kind: Kind
-    text: str
-    """Of a string its value, and of an IRI or a prefixed name the whole IRI."""
-    offset: int | None = None
-    """Where the user wrote it, if they did."""
-
-
-class Brackets(NamedTuple):
-    opening: Token
-    items: list["Token | Brackets"]
-    closing: Token
-
-
-Item = Token | Brackets
-
-
-def word(text: str) -> Token:
-    return Token("word", text)
-
-
-def braces(items: Iterable[Item]) -> Brackets:
-    return Brackets(Token("other", "{"), list(items), Token("other", "}"))
-
-
-def is_word(item: Item | None, *words: str) -> bool:
-    return isinstance(item, Token) and item.kind == "word" and item.text in words
-
-
-def is_kind(item: Item | None, *kinds: Kind) -> bool:
-    return isinstance(item, Token) and item.kind in kinds
-
-
-def opens_with(item: Item | None, bracket: str) -> bool:
-    return isinstance(item, Brackets) and item.opening.text == bracket
-
-
-def flattened(items: Iterable[Item]) -> Iterator[Token]:
-    for item in items:
-        yield from [item] if isinstance(item, Token) else (item.opening, *flattened(item.items), item.closing)
 
 
 class Source:
@@ -185,32 +139,3 @@ class Source:
         if enclosing:
             raise self.error("a bracket is never closed", enclosing[-1][0])
         return items
-
-
-class Written:
-    """A query for the store: the prologue on one line, and then a token on each."""
-
-    def __init__(self, source: Source, items: list[Item]) -> None:
-        self._source, self._tokens = source, list(flattened(items))
-        self.gives_triples = is_word(items[0], "CONSTRUCT")
-        names: dict[tuple[Kind, str], int] = {}
-
-        def spelt(token: Token) -> str:
-            if token.kind in ("iri", "blank"):
-                number = names.setdefault((token.kind, token.text), len(names))
-                return f"n{number}:" if token.kind == "iri" else f"_:n{number}"
-            return term_text(Literal(token.text)) if token.kind == "string" else token.text
-
-        body = list(map(spelt, self._tokens))
-        prefixes = "".join(f" PREFIX n{number}: <{iri}>" for (kind, iri), number in names.items() if kind == "iri")
-        # Oxigraph takes no space between CONCAT and its bracket.
-        self.text = "\n".join([f"BASE <{source.base}>{prefixes}", *body]).replace("\n(", "(\n")
-
-    def explain(self, complaint: str) -> QueryError:
-        """A store's complaint, in terms of what the user wrote."""
-        if "unbound" in complaint or "Non-group key" in complaint:
-            return QueryError("the query is not valid SPARQL: it selects a variable that it doesn't group by")
-        if (place := _PLACE_IN_ERROR.search(complaint)) is None:
-            return QueryError(f"the store can't run the query: {complaint}")
-        before = self._tokens[: int(place[1] or place[2]) - 1]
-        return self._source.invalid(next((token for token in reversed(before) if token.offset is not None), None))

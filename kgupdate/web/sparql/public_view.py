@@ -11,18 +11,8 @@ from pyoxigraph import Literal
 
 from kgupdate.graph.vocabulary import PUBLISHED
 from kgupdate.stores.sparql import Fragment, fill
-from kgupdate.web.publishing.tokens import (
-    Brackets,
-    Item,
-    Source,
-    Token,
-    braces,
-    flattened,
-    is_kind,
-    is_word,
-    opens_with,
-    word,
-)
+from kgupdate.web.sparql.source import Source
+from kgupdate.web.sparql.tokens import Brackets, Item, Token, braces, flattened, is_kind, is_word, opens_with, word
 
 NO_GRAPH = Token("iri", "urn:kgupdate:no-graph")
 DEFAULT_GRAPH = Token("iri", PUBLISHED.value)

@@ -1,12 +1,12 @@
-"""The parameters of a search, for pages and the API alike."""
+"""The parameters that several routes take, for pages and the API alike."""
 
 from typing import Annotated, Literal
 
-from fastapi import Depends, Query
+from fastapi import Depends, Form, Query
 
 from kgupdate.dates import parse_date
 from kgupdate.graph.browsing.filters import Filters
-from kgupdate.graph.browsing.quoting import site_of
+from kgupdate.graph.browsing.quoting import site_name
 
 _DATE = "A year, month or day. It goes by the date of the source."
 
@@ -24,11 +24,19 @@ def _filters(
     until: Annotated[str, Query(description=_DATE)] = "",
 ) -> Filters:
     """A form sends its empty fields too."""
-    first, last = (parse_date(day) if day.strip() else None for day in (since, until))
-    site = site_of(site.strip() if "://" in site else f"https://{site.strip()}") or site
-    facets = {"status": status, "news": news, "relation": relation, "entity": entity, "site": site}
-    return Filters(q.strip(), since=first, until=last, **{name: value or None for name, value in facets.items()})
+    return Filters(
+        words=q.strip(),
+        status=status or None,
+        news=news or None,
+        relation=relation or None,
+        entity=entity or None,
+        site=site_name(site.strip() if "://" in site else f"https://{site.strip()}") or site or None,
+        since=parse_date(since) if since.strip() else None,
+        until=parse_date(until) if until.strip() else None,
+    )
 
 
 Search = Annotated[Filters, Depends(_filters)]
 Position = Annotated[int | None, Query(ge=0, lt=2**63, description="Where the page before this one ended.")]
+Skip = Annotated[int, Query(ge=0, le=10**9, description="How many to pass over.")]
+FormField = Annotated[str, Form()]

@@ -6,20 +6,10 @@ from typing import NamedTuple
 
 from kgupdate.errors import QueryError
 from kgupdate.graph.vocabulary import XSD, as_iri
-from kgupdate.web.publishing.costs import refuse_costly_calls
-from kgupdate.web.publishing.public_view import DEFAULT_GRAPH, NO_GRAPH, PublicView
-from kgupdate.web.publishing.tokens import (
-    Brackets,
-    Item,
-    Source,
-    Token,
-    Written,
-    flattened,
-    is_kind,
-    is_word,
-    opens_with,
-    word,
-)
+from kgupdate.web.sparql.public_view import DEFAULT_GRAPH, NO_GRAPH, PublicView
+from kgupdate.web.sparql.source import Source
+from kgupdate.web.sparql.tokens import Brackets, Item, Token, flattened, is_kind, is_word, opens_with, word
+from kgupdate.web.sparql.writing import Written
 
 _FORMS = ("SELECT", "ASK", "CONSTRUCT", "DESCRIBE")
 _SERVER_EXTENSION = re.compile(r"java:|https?://jena\.(apache\.org|hpl\.hp\.com)/", re.IGNORECASE)
@@ -49,9 +39,6 @@ class Vetted:
         self.describes = is_word(self._items[0], "DESCRIBE")
         self.gives_triples = is_word(self._items[0], "CONSTRUCT", "DESCRIBE")
 
-    def refuse_costly_calls(self) -> None:
-        refuse_costly_calls(self._source)
-
     def written(self) -> Written:
         items = self._items
         if is_word(items[0], "CONSTRUCT") and len(items) > 2 and is_word(items[1], "WHERE"):
@@ -74,10 +61,7 @@ class Vetted:
     def _written(self, items: list[Item]) -> Written:
         if self._view:
             items = list(self._view.clauses(items, None if any(self.dataset) else DEFAULT_GRAPH))
-        start = 2 if is_word(items[0], "CONSTRUCT") else 1
-        patterns = (at for at in range(start, len(items)) if is_word(items[at], "WHERE") or opens_with(items[at], "{"))
-        at = next(patterns, len(items))
-        return Written(self._source, [*items[:at], *self._dataset_clauses(), *items[at:]])
+        return Written(self._source, items, list(self._dataset_clauses()))
 
     def _dataset_clauses(self) -> Iterator[Token]:
         """Both kinds are always given, or a server could fill the other with all that it has."""
@@ -108,22 +92,21 @@ class Vetted:
 
     def _refuse_extensions(self) -> None:
         """A server's own functions may read files or fetch."""
-        items = self._source.items
-        tokens = [Token("iri", self._source.base), *flattened(items)]
-        own = (t for t in tokens if t.kind == "iri" and _SERVER_EXTENSION.match(t.text))
-        called = (name for name in _functions(items, in_pattern=False) if not name.text.startswith(XSD.iri))
-        for name in (*own, *called):
-            raise self._source.error("only the functions of SPARQL 1.1, and casts to XSD types, are allowed", name)
+        iris = [Token("iri", self._source.base), *(one for one in flattened(self._source.items) if one.kind == "iri")]
+        refused = [iri for iri in iris if _SERVER_EXTENSION.match(iri.text)]
+        refused += (iri for iri in _called(self._source.items, among_triples=False) if not iri.text.startswith(XSD.iri))
+        if refused:
+            raise self._source.error("only the functions of SPARQL 1.1 and casts to XSD types are allowed", refused[0])
 
 
-def _functions(items: list[Item], *, in_pattern: bool) -> Iterator[Token]:
-    """The IRIs that are called. Among triples, brackets after an IRI hold a list or a path instead."""
-    in_pattern = in_pattern and not (items and is_word(items[0], "SELECT"))
-    for at, item in enumerate(items):
-        if isinstance(item, Brackets):
-            second_last, last = [None, None, *items[max(at - 2, 0) : at]][-2:]
-            after_name = isinstance(last, Token) and last.kind == "iri" and opens_with(item, "(")
-            is_expression = not in_pattern or is_kind(last, "word") or (after_name and is_word(second_last, "FILTER"))
-            if isinstance(last, Token) and after_name and is_expression:
-                yield last
-            yield from _functions(item.items, in_pattern=opens_with(item, "{") or not is_expression)
+def _called(items: list[Item], *, among_triples: bool) -> Iterator[Token]:
+    """The IRIs that are called as functions. Among triples, brackets after an IRI hold a list or a path instead."""
+    among_triples = among_triples and not (items and is_word(items[0], "SELECT"))
+    for second_last, last, item in zip([None, None, *items], [None, *items], items, strict=False):
+        if not isinstance(item, Brackets):
+            continue
+        after_iri = is_kind(last, "iri") and opens_with(item, "(")
+        is_expression = not among_triples or is_kind(last, "word") or (after_iri and is_word(second_last, "FILTER"))
+        if isinstance(last, Token) and after_iri and is_expression:
+            yield last
+        yield from _called(item.items, among_triples=opens_with(item, "{") or not is_expression)

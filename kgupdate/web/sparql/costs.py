@@ -3,14 +3,18 @@
 import re
 from collections.abc import Iterator
 
-from kgupdate.web.publishing.tokens import Brackets, Item, Source, Token, flattened, is_word
+from kgupdate.web.sparql.source import Source
+from kgupdate.web.sparql.tokens import Brackets, Item, Token, flattened, is_word
 
-_USUAL_LENGTH, _LONGEST_STRING = 1_000, 20_000_000
+_USUAL_LENGTH = 1_000
+"""What a stored string is taken to have."""
+_LONGEST_STRING = 20_000_000
 _MOST_REPEATS = 3
 _MOST_CHOICES = 10
 _EXPLOSIVE = re.compile(r"\)[*+{]|\\[1-9k]|\(\?(?!:|i\))")
 """A repeated group, a back reference, or an inline flag that could hide either."""
 _FLAGS_AT = {"REGEX": 2, "REPLACE": 3}
+"""The functions that take a regular expression, and the index of their flags."""
 
 
 def refuse_costly_calls(source: Source) -> None:
