@@ -113,6 +113,8 @@ class Reading:
     fingerprint: str | None = None
     parts: tuple[str, ...] = ()
     """Where several models have read it, the fingerprint of each."""
+    continues: bool = False
+    """It is a piece of a very long document, and more follows."""
 
 
 @dataclass(frozen=True, slots=True)

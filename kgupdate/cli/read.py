@@ -62,8 +62,17 @@ def run(
 
     tracked = graph.tracked(track)
     reader = Extractor(model=model, extractor=extractor, track=tracked, aliases=aliases, threshold=threshold)
-    job = partial(graph.run, sources, extractor=reader, options=options, novelty=novelty, vectors=vectors)
-    job = partial(job, attributes=attributes, workers=cores(workers), scheduler=scheduler)
+    job = partial(
+        graph.run,
+        sources,
+        extractor=reader,
+        attributes=attributes,
+        options=options,
+        workers=cores(workers),
+        scheduler=scheduler,
+        novelty=novelty,
+        vectors=vectors,
+    )
     record(graph, job, as_json)
 
 
@@ -129,6 +138,7 @@ def load(
 
 
 def record(graph: "KnowledgeGraph", job: "Callable[..., Summary]", as_json: bool) -> None:
+    """Do a job that takes `on_batch`, and report as it goes and at its end."""
     with progress(live=not (as_json and sys.stdout.isatty())) as tell:
 
         def on_batch(outcomes: "list[Outcome]", summary: "Summary") -> None:

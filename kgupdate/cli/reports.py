@@ -73,15 +73,16 @@ def describe_decision(decision: "DecisionView") -> str:
 
 
 def describe(summary: "Summary") -> str:
-    counts = [plural(summary.documents, "document"), plural(summary.verdicts.total(), "mention")]
-    if summary.verdicts["known"]:
-        counts[-1] += f" ({summary.verdicts['known']:,} known)"
-    counts += [f"{summary.already_read:,} read before"] if summary.already_read else []
-    counts += [f"{summary.replaced:,} in place of an earlier version"] if summary.replaced else []
-    counts += [f"{summary.untracked:,} naming no one tracked"] if summary.untracked else []
-    counts += [f"{summary.other_language:,} skipped as not English"] if summary.other_language else []
-    counts += [f"{summary.skipped:,} skipped as unreadable"] if summary.skipped else []
-    return ", ".join(counts)
+    known = f" ({summary.verdicts['known']:,} known)" if summary.verdicts["known"] else ""
+    others = {
+        "read before": summary.already_read,
+        "in place of an earlier version": summary.replaced,
+        "naming no one tracked": summary.untracked,
+        "skipped as not English": summary.other_language,
+        "skipped as unreadable": summary.skipped,
+    }
+    read = [plural(summary.documents, "document"), plural(summary.verdicts.total(), "mention") + known]
+    return ", ".join([*read, *(f"{count:,} {cause}" for cause, count in others.items() if count)])
 
 
 def describe_changes(summary: "Summary") -> str:

@@ -1,11 +1,11 @@
 """Settings. A flag beats `KGUPDATE_*`, which beats `kgupdate.toml` in the current folder."""
 
-import inspect
 import os
 import tomllib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from functools import partial, wraps
+from inspect import Parameter, Signature, signature
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -19,12 +19,13 @@ if TYPE_CHECKING:
 Command = Callable[..., None]
 
 _FILE = Path("kgupdate.toml")
-_NAMES = """aliases allow_private_links base contact date_order encoding extractor follow_links host host_delay interval
-    model novelty ontology password port reference retries reviewer scheduler serve_password sources store threshold
-    timeout token track update_url user vectors webhook workers""".split()
+_names = {"sources", "password", "token", "serve_password"}
+"""All that the file may set: these, which have no flag, and each `option`."""
 
 
 def option(name: str, help_text: str, **more: Any) -> Any:
+    """A flag that is also a setting."""
+    _names.add(name)
     return typer.Option(f"--{name.replace('_', '-')}", envvar=f"KGUPDATE_{name.upper()}", help=help_text, **more)
 
 
@@ -51,35 +52,32 @@ Aliases = Annotated[str | None, option("aliases", "More names for the tracked en
 Kind = Annotated[str | None, option("extractor", "linear is the published method.", metavar="neural|linear")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON lines.")]
 
-_STORE_OPTIONS: dict[str, tuple[Any, Any]] = {
-    "store": (Annotated[str, option("store", "A folder, or a SPARQL endpoint.", metavar="DIR|URL")], "kg"),
-    "ontology": (Ontology, None),
-    "reference": (Annotated[str | None, option("reference", "A graph that is only read.", metavar="ENDPOINT")], None),
-    "contact": (Annotated[str | None, option("contact", "Your email or URL, for the reference's operators.")], None),
-    "update_url": (Annotated[str | None, option("update_url", "Where the endpoint takes updates.")], None),
-    "user": (Annotated[str | None, option("user", "The endpoint's user. Set KGUPDATE_PASSWORD too.")], None),
-    "timeout": (Annotated[float, option("timeout", "Seconds to wait for the endpoint.", min=0.001)], 120),
-    "retries": (Annotated[int, option("retries", "How often to try a failed request again.", min=0)], 12),
-}
-_READ_OPTIONS: dict[str, tuple[Any, Any]] = {
-    "encoding": (
-        Annotated[str | None, option("encoding", "Of text, JSON and CSV. Default: UTF-8.", metavar="NAME")],
-        None,
-    ),
-    "date_order": (Annotated[str | None, option("date_order", "How to read 03/04/2021.", metavar="dmy|mdy")], None),
-    "follow_links": (
-        Annotated[bool, option("follow_links", "Read the pages of feed entries that are summaries.")],
-        False,
-    ),
-    "allow_private_links": (
-        Annotated[bool, option("allow_private_links", "Let links and redirects lead to private addresses.")],
-        False,
-    ),
-    "host_delay": (Annotated[float, option("host_delay", "Seconds between requests to one host.", min=0)], 1),
-}
-_BASE_OPTION = {
-    "base": (Annotated[str | None, option("base", "Where a new store mints its IRIs.", metavar="IRI")], None)
-}
+Base = Annotated[str | None, option("base", "Where a new store mints its IRIs.", metavar="IRI")]
+
+
+def _shared(name: str, kind: Any, default: Any, help_text: str, **more: Any) -> Parameter:
+    annotation = Annotated[kind, option(name, help_text, **more)]
+    return Parameter(name, Parameter.KEYWORD_ONLY, default=default, annotation=annotation)
+
+
+_STORE_OPTIONS = [
+    _shared("store", str, "kg", "A folder, or a SPARQL endpoint.", metavar="DIR|URL"),
+    Parameter("ontology", Parameter.KEYWORD_ONLY, default=None, annotation=Ontology),
+    _shared("reference", str | None, None, "A graph that is only read.", metavar="ENDPOINT"),
+    _shared("contact", str | None, None, "Your email or URL, for the reference's operators."),
+    _shared("update_url", str | None, None, "Where the endpoint takes updates."),
+    _shared("user", str | None, None, "The endpoint's user. Set KGUPDATE_PASSWORD too."),
+    _shared("timeout", float, 120, "Seconds to wait for the endpoint.", min=0.001),
+    _shared("retries", int, 12, "How often to try a failed request again.", min=0),
+]
+_BASE_OPTION = Parameter("base", Parameter.KEYWORD_ONLY, default=None, annotation=Base)
+_READ_OPTIONS = [
+    _shared("encoding", str | None, None, "Of text, JSON and CSV. Default: UTF-8.", metavar="NAME"),
+    _shared("date_order", str | None, None, "How to read 03/04/2021.", metavar="dmy|mdy"),
+    _shared("follow_links", bool, False, "Read the pages of feed entries that are summaries."),
+    _shared("allow_private_links", bool, False, "Let links and redirects lead to private addresses."),
+    _shared("host_delay", float, 1, "Seconds between requests to one host.", min=0),
+]
 
 
 def from_file() -> dict[str, Any]:
@@ -90,8 +88,8 @@ def from_file() -> dict[str, Any]:
     except ValueError as error:
         raise InputError(f"{_FILE}: {error}") from None
     values = {name.lower().replace("-", "_"): value for name, value in found.items()}
-    if unknown := sorted(set(values) - set(_NAMES)):
-        raise InputError(f"{_FILE}: unknown setting {unknown[0]!r}; the settings are {', '.join(_NAMES)}")
+    if unknown := sorted(set(values) - _names):
+        raise InputError(f"{_FILE}: unknown setting {unknown[0]!r}; the settings are {', '.join(sorted(_names))}")
     if listed := [name for name, value in values.items() if isinstance(value, list | dict) and name != "sources"]:
         raise InputError(f"{_FILE}: the setting {listed[0]!r} takes one value")
     return {name: value if name == "sources" else str(value) for name, value in values.items()}
@@ -108,17 +106,18 @@ def cores(workers: int | None) -> int:
 
 def with_graph(*, creates: bool = False, mints: bool = False) -> Callable[[Command], Command]:
     """Give a command the options of a store, and the opened `KnowledgeGraph` as `graph`."""
-    return with_options("graph", _STORE_OPTIONS | (_BASE_OPTION if mints else {}), partial(_graph, create=creates))
+    options = [*_STORE_OPTIONS, _BASE_OPTION] if mints else _STORE_OPTIONS
+    return _with_options("graph", options, partial(_graph, create=creates))
 
 
 def with_graph_opener(command: Command) -> Command:
     """For a command that only sometimes needs the store: `open_graph(create=..., base=...)` opens it."""
-    return with_options("open_graph", _STORE_OPTIONS, lambda **chosen: nullcontext(partial(_graph, **chosen)))(command)
+    return _with_options("open_graph", _STORE_OPTIONS, lambda **chosen: nullcontext(partial(_graph, **chosen)))(command)
 
 
 def with_read_options(command: Command) -> Command:
     """Give a command the options for reading documents, as `options`."""
-    return with_options("options", _READ_OPTIONS, _read_options)(command)
+    return _with_options("options", _READ_OPTIONS, _read_options)(command)
 
 
 def _graph(**chosen: Any) -> "KnowledgeGraph":
@@ -133,26 +132,25 @@ def _read_options(date_order: Any, **chosen: Any) -> AbstractContextManager[obje
     return nullcontext(ReadOptions(date_order=date_order and date_order.lower(), **chosen))
 
 
-def with_options(
-    parameter: str, options: Mapping[str, tuple[Any, Any]], make: Callable[..., AbstractContextManager[object]]
+def _with_options(
+    parameter: str, options: Sequence[Parameter], make: Callable[..., AbstractContextManager[object]]
 ) -> Callable[[Command], Command]:
-    """Typer sees the `options` in place of the `parameter`, which gets what is made of them."""
+    """Typer has no way to share a group of options, but it reads a command's signature.
+
+    So it is shown the `options` in place of the `parameter`, which gets what `make` makes of their values.
+    """
 
     def decorate(command: Command) -> Command:
-        own = {name: given for name, given in inspect.signature(command).parameters.items() if name != parameter}
+        own = {name: given for name, given in signature(command).parameters.items() if name != parameter}
 
         @wraps(command, assigned=("__name__", "__doc__"))
         def wrapped(**arguments: Any) -> None:
-            with make(**{name: arguments[name] for name in options}) as made:
+            with make(**{given.name: arguments[given.name] for given in options}) as made:
                 command(**{parameter: made}, **{name: arguments[name] for name in own})
 
-        added = [
-            inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=annotation)
-            for name, (annotation, default) in options.items()
-            if name not in own
-        ]
-        vars(wrapped).update(__signature__=inspect.Signature([*own.values(), *added]))
-        wrapped.__annotations__ = {given.name: given.annotation for given in [*own.values(), *added]}
+        shown = [*own.values(), *(given for given in options if given.name not in own)]
+        vars(wrapped).update(__signature__=Signature(shown))
+        wrapped.__annotations__ = {given.name: given.annotation for given in shown}
         return wrapped
 
     return decorate

@@ -39,6 +39,8 @@ class Outcome(NamedTuple):
 
 
 class Batch:
+    """`memory` has the records as they will be, and `pending` lists those that are to be written."""
+
     def __init__(self, memory: Memory, now: str) -> None:
         self.memory, self.now = memory, now
         self.pending = Pending(memory.head.arrivals)
@@ -54,6 +56,7 @@ class Batch:
         return [self._add_reading(reading, linker, novelty) for reading, linker in zip(readings, linkers, strict=True)]
 
     def retract(self, document_id: str, also_changed: Iterable[Fact] = ()) -> bool:
+        """Withdraw all the versions of a document. False if the store has none."""
         self.memory.recall_documents([document_id])
         versions = self.memory.documents[document_id]
         self._withdraw_documents(versions, also_changed)
@@ -61,11 +64,13 @@ class Batch:
 
     def evidence_of(self, reading: Reading, statements: Sequence[Statement], linker: Linker) -> list[Evidence]:
         """Record the document and its links. The mentions that it had not given before are yet to be assigned."""
-        decided = decided_links(reading.source, self.memory)
-        memory, document = self.memory, self._document(reading)
+        memory, decided = self.memory, decided_links(reading.source, self.memory)
+        document = self._document(reading)
         iris = [memory.minter.mention(statement.mention) for statement in statements]
+        if all(iri in memory.mentions for iri in iris):
+            return [memory.mentions[iri] for iri in iris]
         links: dict[Entity, Link] = {}
-        for entity, link in linker.link_all(document.iri) if not all(iri in memory.mentions for iri in iris) else ():
+        for entity, link in linker.link_all(document.iri):
             if link.iri not in memory.links:
                 carry_over(decided, link, memory, self.pending)
                 naming.introduce(link, memory, self.pending)
@@ -74,14 +79,15 @@ class Batch:
             if iri not in memory.mentions:
                 memory.mentions[iri] = _evidence(iri, statement, links, document, self.pending.next_arrival())
                 self.pending.mentions[memory.mentions[iri]] = statement.mention
-                if not document.recorded:
-                    document.recorded = True
-                    self.pending.documents[document] = None
+        if not document.recorded:
+            document.recorded = True
+            self.pending.documents[document] = None
         return [memory.mentions[iri] for iri in iris]
 
     def withdraw(
         self, mentions: Collection[Evidence], links: Collection[Link], also_changed: Iterable[Fact] = ()
     ) -> None:
+        """Remove these, and derive anew all that rested on them."""
         memory = self.memory
         facts = memory.recall_facts(item.fact for item in mentions)
         memory.recall_evidence(facts, whole=True)
@@ -98,12 +104,7 @@ class Batch:
         memory.withdrawn.update(record.iri for records in (mentions, links) for record in records)
         self.revise([*facts, *also_changed], renamed={link.entity for link in links if link.introduces})
         for namesake, other in reunited({link.entity for link in links}, memory, self.pending):
-            moved = memory.links_to([namesake])[namesake]
-            for link in moved:
-                link.entity = other
-                naming.drop_candidates(link, {other.iri})
-                self.pending.rewrite(link)
-            self.revise(renamed=[namesake, other], moved=moved)
+            self._reunite(namesake, other)
 
     def revise(
         self,
@@ -122,12 +123,19 @@ class Batch:
         regrouping.run({*facts, *memory.recall_facts(iris)}, set(moved), decisions_follow=decisions_follow)
         return regrouping.absorbed
 
+    def _reunite(self, namesake: KnownEntity, other: KnownEntity) -> None:
+        """The facts that told them apart have gone."""
+        moved = self.memory.links_to([namesake])[namesake]
+        for link in moved:
+            link.entity = other
+            naming.drop_candidates(link, {other.iri})
+            self.pending.rewrite(link)
+        self.revise(renamed=[namesake, other], moved=moved)
+
     def _add_reading(self, reading: Reading, linker: Linker, novelty: Novelty) -> list[Outcome] | None:
         if was_read(reading.source, reading.fingerprint, self.memory.documents[reading.source.id]):
             return None
-        # Of two values for one slot in one document, the likelier should be the one that stands.
-        # The end of a post goes before that of the employment, which it may leave in force.
-        statements = sorted(linker.statements, key=_turn)
+        statements = sorted(linker.statements, key=_order_of_judging)
         decided: dict[int, tuple[Evidence, Verdict]] = {}
         first: dict[str, Evidence] = {}
         for statement, item in zip(statements, self.evidence_of(reading, statements, linker), strict=True):
@@ -143,6 +151,7 @@ class Batch:
         return [self._outcome(statement, *decided[id(statement)]) for statement in linker.statements]
 
     def _document(self, reading: Reading) -> KnownDocument:
+        """Its record. Any other version is withdrawn."""
         source, memory = reading.source, self.memory
         iri = memory.minter.document(source)
         for earlier in memory.documents[source.id]:
@@ -175,7 +184,11 @@ class Batch:
         return Outcome(statement.mention, named, verdict, state.status, item.fact)
 
 
-def _turn(statement: Statement) -> float:
+def _order_of_judging(statement: Statement) -> float:
+    """Of two values for one slot, the likelier goes first, and so stands.
+
+    The end of a post goes before that of the employment, which it may leave in force.
+    """
     if statement.relation.functional:
         return -statement.mention.confidence
     return 0 if statement.mention.ended and statement.relation.kind == "entity" else -1

@@ -36,16 +36,15 @@ def carry_over(decided: Iterable[Link], link: Link, memory: Memory, pending: Pen
 
 
 def anchor_anew(facts: Iterable[Fact], going: set[Evidence], memory: Memory, pending: Pending) -> None:
-    """A decision whose anchor goes takes another mention that came the same way, if there is one."""
+    """A decision whose anchor goes takes another mention whose links the same decisions have moved, if any."""
 
-    def way(item: Evidence) -> set[str]:
+    def moves(item: Evidence) -> set[str]:
         return {decision for link in item.links for decision in link.moved_by}
 
     for fact in facts:
         for decision in fact.decisions:
-            if (anchor := memory.mentions.get(decision.anchor or "")) in going and anchor:
-                heirs = (
-                    item.iri for item in memory.tally(fact).evidence if item not in going and way(item) == way(anchor)
-                )
-                decision.anchor = next(heirs, None)
+            anchor = memory.mentions.get(decision.anchor or "")
+            if anchor and anchor in going:
+                staying = (item for item in memory.tally(fact).evidence if item not in going)
+                decision.anchor = next((item.iri for item in staying if moves(item) == moves(anchor)), None)
                 pending.rewrite(decision)

@@ -1,6 +1,6 @@
 """Look at what has changed, and at what reviewers have decided."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from kgupdate.graph import lookup
@@ -25,32 +25,18 @@ class Change:
 
 
 def changes(
-    store: Store,
-    *,
-    since: str | None = None,
-    run: str | None = None,
-    after: int | None = None,
-    until: int | None = None,
-    limit: int | None = None,
+    store: Store, *, since: str | None = None, run: str | None = None, limit: int | None = None
 ) -> list[Change]:
-    """Those since a day, of one run, `after` a revision and `until` another, or else of the last run.
+    """Those since a day, or of one run, or else of the last run. In order; with `limit`, the latest."""
+    revisions = store.select(fill("revisions")) if lookup.read_head(store) else []
+    if revisions and not (since or run):
+        run = max(revisions, key=lambda row: number_of(row["revision"].value))["run"].value
+    chosen = [row for row in revisions if row["time"].value >= (since or "") and run in (None, row["run"].value)]
+    return changes_in(store, chosen, limit)
 
-    In order; with `limit`, the latest.
-    """
-    head = lookup.read_head(store)
-    if head is None:
-        return []
-    if after is not None:
-        revisions = revisions_between(store, head, after + 1, head.revision if until is None else until)
-    else:
-        revisions = store.select(fill("revisions"))
-        if since is None and revisions:
-            run = run or max(revisions, key=lambda row: number_of(row["revision"].value))["run"].value
-    times = {
-        row["revision"].value: row["time"].value
-        for row in revisions
-        if row["time"].value >= (since or "") and run in (None, row["run"].value)
-    }
+
+def changes_in(store: Store, revisions: Iterable[Row], limit: int | None = None) -> list[Change]:
+    times = {row["revision"].value: row["time"].value for row in revisions}
     iris = lookup.pointing_at(store, KG.inRevision, times)
     iris.sort(key=lambda iri: (number_of(iri.partition("#")[0]), number_of(iri)))
     return _describe_changes(store, iris[-limit:] if limit else iris, times)

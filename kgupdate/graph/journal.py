@@ -21,6 +21,7 @@ _WORDS_PER_LITERAL = 200
 
 
 def word_for(iri: str, base: str) -> str:
+    """How a record stands in a note: by the end of its IRI if that names no one, or else by a hash."""
     if iri.startswith(base) and _NAMELESS.fullmatch(iri, len(base)):
         return iri[len(base) :]
     return sha256(iri.encode()).hexdigest()[:HASH_LENGTH]

@@ -3,24 +3,21 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
-from typing import cast
 
 from pyoxigraph import Literal
 
-from kgupdate.graph import lookup
+from kgupdate.graph import decoding, lookup
 from kgupdate.graph.derive import Fact
-from kgupdate.graph.lookup import Record
 from kgupdate.graph.minting import Minter
-from kgupdate.graph.model import Certainty, Evidence, Head, KnownDocument, KnownEntity, Link, Verdict, number_of
+from kgupdate.graph.model import Evidence, Head, KnownDocument, KnownEntity, Link
 from kgupdate.graph.neighbours import Neighbours
 from kgupdate.graph.tally import Tally
 from kgupdate.graph.users.held import Held
 from kgupdate.graph.users.stance import Stance, resumes, stance
 from kgupdate.graph.users_data import UsersData, live_claims
-from kgupdate.graph.vocabulary import DCT, KG, PROV
-from kgupdate.novelty.claims import Claim, plain_value
-from kgupdate.novelty.values import Value
-from kgupdate.ontology import Relation, relation_at
+from kgupdate.graph.vocabulary import KG, PROV
+from kgupdate.novelty.claims import Claim
+from kgupdate.ontology import Relation
 from kgupdate.stores.base import Store
 from kgupdate.stores.sparql import fill
 
@@ -28,6 +25,7 @@ CROWD = 100
 """Among more employees than this, or more bearers of a surname, a brief name singles out no one."""
 
 Slot = tuple[str, Relation]
+"""An entity's facts of one relation."""
 
 
 class Memory:
@@ -37,20 +35,27 @@ class Memory:
         self.store, self.head, self.minter = store, head, Minter(head.base)
         self.users = UsersData(store, self.minter)
         self.documents: dict[str, list[KnownDocument]] = {}
+        """The versions of each, by its id."""
         self.documents_by_iri: dict[str, KnownDocument] = {}
         self.entities: dict[str, KnownEntity] = {}
         self.by_key: dict[str, list[str]] = {}
+        """The IRIs of our entities, by the keys of their names and ids."""
         self.by_label: dict[str, list[str]] = {}
+        """Those of the user's entities, by label."""
         self.facts: dict[str, Fact] = {}
         self.links: dict[str, Link] = {}
         self.mentions: dict[str, Evidence] = {}
         self.withdrawn: set[str] = set()
         """Links and mentions that the store holds until the batch is written."""
         self._slots: dict[str, dict[Relation, dict[str, Fact]]] = defaultdict(lambda: defaultdict(dict))
+        """The facts by the entity at either end, the relation, and their IRI."""
         self._by_value: dict[Slot, Neighbours] = defaultdict(Neighbours)
         self._held: dict[str, dict[Relation, dict[Held, None]]] = defaultdict(lambda: defaultdict(dict))
+        """The user's statements, likewise."""
         self._recalled: set[str] = set()
+        """The entities whose facts have been fetched."""
         self._left_out: set[Slot] = set()
+        """Their slots that were too crowded for that."""
         self._ends_of_evidence: set[str] = set()
 
     def __len__(self) -> int:
@@ -106,7 +111,9 @@ class Memory:
         wanted = [iri for iri in dict.fromkeys(iris) if iri not in self.withdrawn]
         records = lookup.fetch_records(self.store, (iri for iri in wanted if iri not in self.links))
         self.recall_entities(record[KG.entity] for record in records.values())
-        self.links |= {iri: self._link(iri, record) for iri, record in records.items()}
+        self.links |= {
+            iri: decoding.link(iri, record, self.entities[record[KG.entity]]) for iri, record in records.items()
+        }
         return [self.links[iri] for iri in wanted if iri in self.links]
 
     def links_to(self, entities: Iterable[KnownEntity]) -> dict[KnownEntity, list[Link]]:
@@ -125,7 +132,7 @@ class Memory:
         self.recall_links(iri for record in records.values() for role in roles for iri in record.all(role))
         documents = lookup.fetch_records(self.store, (record[PROV.wasDerivedFrom] for record in records.values()))
         for iri, record in records.items():
-            self.mentions[iri] = self._evidence(iri, record, documents[record[PROV.wasDerivedFrom]].get(DCT.issued))
+            self.mentions[iri] = decoding.evidence(iri, record, documents[record[PROV.wasDerivedFrom]], self.links)
         return [self.mentions[iri] for iri in wanted if iri in self.mentions]
 
     def recall_facts_about(self, entities: Iterable[str]) -> None:
@@ -149,8 +156,7 @@ class Memory:
         records = lookup.fetch_records(self.store, (iri for iri in wanted if iri not in self.facts))
         found = {iri: record for iri, record in records.items() if record.term(KG.status)}
         for iri, record in found.items():
-            stored = (tuple(record.all(term)) for term in (KG.keyMention, KG.leadingMention, KG.period))
-            self.index(Fact(iri, record[PROV.generatedAtTime], lookup.state_of(record), None, [], *stored))
+            self.index(decoding.fact(iri, record))
         for decision in lookup.fetch_decisions(self.store, lookup.pointing_at(self.store, KG.decides, found)):
             if decision.action in ("accepted", "rejected") and decision.about and not decision.undone_at:
                 self.facts[decision.about].decisions.append(decision)
@@ -231,9 +237,8 @@ class Memory:
         self.recall_facts_about(ends)
         slots = [self._held[end][claim.relation] for end in ends if end in self._held]
         quiet = [some for some in slots if len(some) <= CROWD or len(ends) == 1]
-        return list(
-            dict.fromkeys(held for some in (slots if len(slots) == 2 and not quiet else quiet) for held in some)
-        )
+        searched = slots if len(slots) == 2 and not quiet else quiet
+        return list(dict.fromkeys(held for some in searched for held in some))
 
     def users_stance(self, claim: Claim, evidence: Iterable[Evidence] = ()) -> Stance:
         """Where the user's statement has ended, `evidence` from well after that tells of a period that they lack."""
@@ -270,47 +275,3 @@ class Memory:
 
     def _is_crowded(self, entity: str, relation: Relation) -> bool:
         return (entity, relation) in self._left_out or len(self._slots[entity][relation]) > CROWD
-
-    def _link(self, iri: str, record: Record) -> Link:
-        names = (record[KG.name], *record.all(KG.otherName))
-        entity = self.entities[record[KG.entity]]
-        entity.names = entity.names or [names[0]]  # the user may have deleted their label since
-        return Link(
-            iri=iri,
-            document=record[PROV.wasDerivedFrom],
-            names=names,
-            type=record.get(KG.entityType),
-            entity=entity,
-            certainty=cast(Certainty, record[KG.certainty]),
-            candidates=tuple(record.all(KG.candidate)),
-            distinct_from=tuple(record.all(KG.distinctFrom)),
-            given_id=record.get(KG.idAsGiven),
-            country=record.get(KG.country),
-            arrival=int(record.get(KG.arrival) or 0),
-            moved_by=tuple(sorted(record.all(KG.movedBy), key=number_of)),
-            introduces=record.flag(KG.introduces),
-        )
-
-    def _evidence(self, iri: str, mention: Record, document_date: str | None) -> Evidence:
-        value, qualifier = (self.links.get(mention.get(role) or "") for role in (KG.valueLink, KG.qualifierLink))
-        written, written_qualifier = mention[KG.valueText], mention.get(KG.qualifier)
-        relation = relation_at(mention[KG.relation])
-        return Evidence(
-            iri=iri,
-            document=mention[PROV.wasDerivedFrom],
-            document_date=document_date,
-            arrival=int(mention[KG.arrival]),
-            subject=self.links[mention[KG.subjectLink]],
-            relation=relation,
-            value=value or plain_value(written, mention.get(KG.date), relation),
-            qualifier=qualifier or (Value(written_qualifier) if written_qualifier else None),
-            written=written,
-            confidence=float(mention[KG.confidence]),
-            ended=mention.flag(KG.ended),
-            quote=mention.get(KG.quote),
-            decision=mention.get(PROV.wasInfluencedBy),
-            fact=mention[KG.supports],
-            verdict=cast(Verdict, mention[KG.verdict]),
-            resembles=mention.get(KG.resembles),
-            method=mention.get(KG.judgedBy),
-        )

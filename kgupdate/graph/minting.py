@@ -39,9 +39,9 @@ class Minter:
         return f"{self.base}{kind or 'entity'}/{'-'.join(filter(None, [_slug(name), code]))}"
 
     def fact(self, claim: Claim, attempt: int) -> str:
-        parts = [
-            v and (v.iri or v.date or " ".join(fold(v.text))) for v in (claim.subject, claim.value, claim.qualifier)
-        ]
+        """`attempt` counts up while the IRI is that of a fact which has since come to say something else."""
+        ends = claim.subject, claim.value, claim.qualifier
+        parts = [end and (end.iri or end.date or " ".join(fold(end.text))) for end in ends]
         return f"{self.base}fact/{digest(claim.relation.name, *parts, attempt)}"
 
     def document(self, source: Source) -> str:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 
-from pyoxigraph import Literal
+from pyoxigraph import Literal, NamedNode
 
 from kgupdate.dates import last_day, parse_date
 from kgupdate.errors import InputError, QueryError
@@ -25,11 +25,18 @@ def prepare(query: str, parameters: Mapping[str, str]) -> str:
     text = _text_of(query)
     if query_form(text) in _UPDATES:
         raise QueryError("that is an update, and `query` only reads; `kgupdate load` adds triples")
-    values = {name: parse_date(value) if name in ("since", "at") else value for name, value in parameters.items()}
-    values |= {"at": last_day(values["at"])} if "at" in values else {}
-    text = bind(text, {name: as_iri(value) or Literal(value) for name, value in values.items()})
+    text = bind(text, {name: _term(name, value) for name, value in parameters.items()})
     # On the first line, so that errors keep their line numbers. The query's own prefixes come later, and win.
     return "".join(f"PREFIX {prefix}: <{ns.iri}> " for prefix, ns in PREFIXES.items() if f"{prefix}:" in text) + text
+
+
+def _term(parameter: str, value: str) -> NamedNode | Literal:
+    """`since` and `at` are dates in any spelling. At a year or month means at its end."""
+    if parameter == "since":
+        return Literal(parse_date(value))
+    if parameter == "at":
+        return Literal(last_day(parse_date(value)))
+    return as_iri(value) or Literal(value)
 
 
 def _text_of(query: str) -> str:

@@ -67,7 +67,8 @@ class Run:
         for group in batches(readings):
             results, batch = self._writer.commit(partial(Batch.add, readings=group, novelty=self._novelty))
             outcomes = [outcome for result in results for outcome in result or ()]
-            self._count(batch, outcomes, documents=len(results), already_read=results.count(None))
+            ends = [result for result, reading in zip(results, group, strict=True) if not reading.continues]
+            self._count(batch, outcomes, documents=len(ends), already_read=ends.count(None))
             self._report(outcomes)
         return self.summary
 

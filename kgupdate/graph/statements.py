@@ -32,11 +32,9 @@ class Statement(NamedTuple):
 
         mention = self.mention
         value = thing(self.value) if self.value else plain_value(mention.value, mention.date, self.relation)
-        if isinstance(self.qualifier, Entity):
-            return Claim.stated(thing(self.subject), self.relation, value, thing(self.qualifier))
-        return Claim.stated(
-            thing(self.subject), self.relation, value, Value(self.qualifier) if self.qualifier else None
-        )
+        given = self.qualifier
+        qualifier = thing(given) if isinstance(given, Entity) else Value(given) if given else None
+        return Claim.stated(thing(self.subject), self.relation, value, qualifier)
 
 
 def statements_of(reading: Reading, base: str = "") -> list[Statement]:

@@ -40,35 +40,14 @@ class Transaction:
         self._published: dict[str, bool] = {}
         """The records that enter or leave the public view."""
         self._maybe_unused: set[str] = set()
+        """Entities and documents that leave it, unless another published record refers to them."""
         self._lapse_decisions(batch.now)
         self._file_records()
 
     def update(self, run: str, revision: str, bookkeeping: Iterable[PlainQuad]) -> str:
-        pending = self._pending
-        reassigned = {item.iri for item in pending.reassigned}
-        erased = pending.stale.union(*([fact.iri, *fact.stored_periods] for fact in pending.facts))
-        touched = erased | reassigned | self._published.keys() | self._maybe_unused
-        stored = lookup.fetch_quads(self._memory.store, touched) | pending.struck
-        new_facts = {fact.iri for fact, old in pending.facts.items() if old is None}
-        if taken := new_facts.intersection(q.subject.value for q in stored if q.predicate == KG.status):
-            raise TakenIrisError(taken)
-
-        def is_kept(quad: PlainQuad) -> bool:
-            subject = quad.subject.value
-            return subject not in erased and not (subject in reassigned and quad.predicate in quads.ASSIGNMENT)
-
-        wanted = [*self._refiled(filter(is_kept, stored - pending.struck)), *self._added(run), *bookkeeping]
-        if unused := self._unused(stored, wanted, touched):
-            for iri in unused:
-                self._set_published(iri, False)
-            wanted = self._refiled(wanted)
-        stored, wanted = file_aliases(self._memory, stored, wanted)
-        stored.update(quad for fact, old in pending.facts.items() for quad in quads.asserted(fact.iri, old))
-        stored_properties, properties = property_records(self._memory.store, pending.facts)
-        stored, wanted = stored | stored_properties, wanted + properties
-        unchanged = stored.intersection(wanted)
-
-        head = self._memory.head
+        """Only the difference is sent."""
+        stored, wanted = self._before_and_after(run, bookkeeping)
+        unchanged, head = stored.intersection(wanted), self._memory.head
         removed, added = stored - unchanged, [quad for quad in wanted if quad not in unchanged]
         added += journal.entry(revision, head.base, [*removed, *added])
         return fill(
@@ -78,6 +57,34 @@ class Transaction:
             removed=quad_blocks(removed),
             added=quad_blocks(added),
         )
+
+    def _before_and_after(self, run: str, bookkeeping: Iterable[PlainQuad]) -> tuple[set[PlainQuad], list[PlainQuad]]:
+        """The quads of every record that the batch touches, as they are stored and as they should be."""
+        pending = self._pending
+        reassigned = {item.iri for item in pending.reassigned}
+        rewritten = pending.stale.union(*([fact.iri, *fact.stored_periods] for fact in pending.facts))
+        touched = rewritten | reassigned | self._published.keys() | self._maybe_unused
+        stored = lookup.fetch_quads(self._memory.store, touched) | pending.struck
+        self._check_new_iris(stored)
+
+        def is_kept(quad: PlainQuad) -> bool:
+            subject = quad.subject.value
+            return subject not in rewritten and not (subject in reassigned and quad.predicate in quads.ASSIGNMENT)
+
+        wanted = [*self._refiled(filter(is_kept, stored - pending.struck)), *self._added(run), *bookkeeping]
+        if unused := self._unused(stored, wanted, touched):
+            for iri in unused:
+                self._set_published(iri, False)
+            wanted = self._refiled(wanted)
+        stored, wanted = file_aliases(self._memory, stored, wanted)
+        stored.update(quad for fact, old in pending.facts.items() for quad in quads.asserted(fact.iri, old))
+        stored_properties, properties = property_records(self._memory.store, pending.facts)
+        return stored | stored_properties, wanted + properties
+
+    def _check_new_iris(self, stored: set[PlainQuad]) -> None:
+        new_facts = {fact.iri for fact, old in self._pending.facts.items() if old is None}
+        if taken := new_facts.intersection(quad.subject.value for quad in stored if quad.predicate == KG.status):
+            raise TakenIrisError(taken)
 
     def _lapse_decisions(self, now: str) -> None:
         """An acceptance goes with its fact's last mention."""
@@ -119,7 +126,7 @@ class Transaction:
             known.published = published
 
     def _refiled(self, wanted: Iterable[PlainQuad]) -> list[PlainQuad]:
-        """A redirect stays where it is: whoever knew the old IRI needs it."""
+        """In the graph where each record now belongs. A redirect stays, since whoever knew the old IRI needs it."""
 
         def refiled(quad: PlainQuad) -> PlainQuad:
             published = self._published.get(quad.subject.value)

@@ -6,7 +6,8 @@ from functools import cache
 from kgupdate.graph.departures import closed_by
 from kgupdate.graph.derive import Fact
 from kgupdate.graph.memory import Memory
-from kgupdate.graph.model import Period
+from kgupdate.graph.model import Evidence, Period
+from kgupdate.graph.tally import Tally
 from kgupdate.novelty.claims import Claim
 from kgupdate.ontology import Relation, built_in_relations
 
@@ -45,20 +46,34 @@ def in_order(facts: Sequence[Fact]) -> list[Fact]:
 def periods_of(fact: Fact, memory: Memory) -> list[Period]:
     """Those of its own mentions, set right by the other facts at its workplace."""
     tally = memory.tally(fact)
-    periods, is_post = tally.periods, _is_post(tally.claim)
-    others = [other for other in facts_at(tally.claim, memory) if other is not fact]
-    if not others or bool(tally.ending) == is_post or (is_post and all(o.state and o.state.in_force for o in others)):
-        return periods
-    memory.recall_evidence(others)
-    posts = [other for other in others if other.state and _is_post(other.state.claim)]
-    if not is_post:
-        stays = _ends_a_post(fact, posts, memory) and any(_is_held(post, memory) for post in posts)
-        return [*periods[:-1], Period(periods[-1].start)] if stays else periods
-    for employment in (other for other in others if other not in posts):
-        ending = memory.tally(employment).ending
-        if ending and not _ends_a_post(employment, posts, memory) and not tally.is_heard_after(ending):
-            return [*periods[:-1], closed_by(ending, periods[-1].start)]
+    periods, others = tally.periods, [other for other in facts_at(tally.claim, memory) if other is not fact]
+    if _is_post(tally.claim):
+        if not tally.ending and (leaving := _leaving(tally, others, memory)):
+            periods[-1] = closed_by(leaving, periods[-1].start)
+    elif tally.ending and _keeps_another_post(fact, others, memory):
+        periods[-1] = Period(periods[-1].start)
     return periods
+
+
+def _leaving(post: Tally, others: Sequence[Fact], memory: Memory) -> Evidence | None:
+    """The mention that ends the employment, and this post with it."""
+    if all(other.state and other.state.in_force for other in others):
+        return None
+    memory.recall_evidence(others)
+    posts = _posts_among(others)
+    employments = (other for other in others if other not in posts and not _ends_a_post(other, posts, memory))
+    endings = (memory.tally(employment).ending for employment in employments)
+    return next((ending for ending in endings if ending and not post.is_heard_after(ending)), None)
+
+
+def _keeps_another_post(employment: Fact, others: Sequence[Fact], memory: Memory) -> bool:
+    memory.recall_evidence(others)
+    posts = _posts_among(others)
+    return _ends_a_post(employment, posts, memory) and any(_is_held(post, memory) for post in posts)
+
+
+def _posts_among(facts: Sequence[Fact]) -> list[Fact]:
+    return [fact for fact in facts if fact.state and _is_post(fact.state.claim)]
 
 
 def _is_post(claim: Claim) -> bool:

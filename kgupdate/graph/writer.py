@@ -6,7 +6,9 @@ import secrets
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from datetime import UTC, datetime
+from itertools import chain, groupby
 from typing import NamedTuple, TypeVar
 
 from pyoxigraph import NamedNode
@@ -20,13 +22,14 @@ from kgupdate.graph.memory import Memory
 from kgupdate.graph.minting import DEFAULT_BASE, checked_base
 from kgupdate.graph.model import Head
 from kgupdate.graph.transaction import TakenIrisError, Transaction
-from kgupdate.records import Reading
+from kgupdate.records import Mention, Reading
 from kgupdate.stores.base import Store
 from kgupdate.stores.sparql import fill
 
 T = TypeVar("T")
 
 _BATCH_MENTIONS = 500
+_PIECE_MENTIONS = 1_000
 _BATCH_DOCUMENTS = 1_000
 _BATCH_SECONDS = 30
 _MEMORY_LIMIT = 150_000
@@ -43,13 +46,11 @@ def batches(readings: Iterable[Reading]) -> Iterator[list[Reading]]:
     batch: list[Reading] = []
     versions: dict[str, str | None] = {}
     mentions, opened = 0, time.monotonic()
-    for reading in readings:
+    for reading in chain.from_iterable(map(_in_pieces, readings)):
         source = reading.source
         replaces = versions.get(source.id, source.version) != source.version
-        full = (
-            mentions >= _BATCH_MENTIONS or len(batch) >= _BATCH_DOCUMENTS or time.monotonic() - opened > _BATCH_SECONDS
-        )
-        if batch and (replaces or full):
+        is_full = mentions >= _BATCH_MENTIONS or len(batch) >= _BATCH_DOCUMENTS
+        if batch and (replaces or is_full or time.monotonic() - opened > _BATCH_SECONDS):
             yield batch
             batch, versions, mentions, opened = [], {}, 0, time.monotonic()
         batch.append(reading)
@@ -57,6 +58,17 @@ def batches(readings: Iterable[Reading]) -> Iterator[list[Reading]]:
         mentions += len(reading.mentions)
     if batch:
         yield batch
+
+
+def _in_pieces(reading: Reading) -> Iterator[Reading]:
+    """A book would take gigabytes in one transaction. It counts as read only with its last piece."""
+    piece: list[Mention] = []
+    for _, of_sentence in groupby(reading.mentions, key=lambda mention: mention.sentence):
+        if len(piece) >= _PIECE_MENTIONS:
+            yield Reading(reading.source, tuple(piece), continues=True)
+            piece = []
+        piece += of_sentence
+    yield replace(reading, mentions=tuple(piece))
 
 
 @contextmanager
@@ -90,12 +102,11 @@ class Writer:
 
     @_collecting_no_garbage()
     def commit(self, decide: Callable[[Batch], T]) -> tuple[T, Batch]:
+        """`decide` may be called several times, each with a fresh batch."""
         taken: set[str] = set()
         for attempt in range(_ATTEMPTS):
-            head, memory, self._memory = self._read_head(), self._memory, None
-            if memory is None or memory.head != head or len(memory) > _MEMORY_LIMIT:
-                memory = Memory(self._store, head)
-            batch = Batch(memory, _now())
+            memory = self._take_memory()
+            head, batch = memory.head, Batch(memory, _now())
             try:
                 memory.recall_facts(taken)
                 result = decide(batch)
@@ -124,6 +135,13 @@ class Writer:
             return result
 
         return self.commit(logged)
+
+    def _take_memory(self) -> Memory:
+        """That of the last batch, if it is still true. It is put back only once a commit has succeeded."""
+        head, memory, self._memory = self._read_head(), self._memory, None
+        if memory is None or memory.head != head or len(memory) > _MEMORY_LIMIT:
+            return Memory(self._store, head)
+        return memory
 
     def _read_head(self) -> Head:
         head = read_head(self._store) or Head(self._base or DEFAULT_BASE)

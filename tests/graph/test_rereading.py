@@ -2,6 +2,7 @@ import pytest
 
 from kgupdate import Extractor, KnowledgeGraph, read_documents
 from kgupdate.errors import NotFoundError
+from kgupdate.graph import writer
 from tests.helpers import EXAMPLE, add, asserted, rows, said, snapshot, verdicts
 
 ADA = "Ada Quist"
@@ -74,3 +75,23 @@ def test_a_url_retracts_its_page_however_it_was_shared(graph):
     add(graph, *(said(ADA, "title", title, url, document_url=url) for title, url in urls.items()))
     graph.retract("http://News.example/café?fbclid=x&id=7#comments")
     assert asserted(graph) == [(ADA, "title", "spy")]
+
+
+def test_a_long_document_is_stored_in_pieces_and_counts_as_read_with_the_last(graph, extractor, monkeypatch):
+    monkeypatch.setattr(writer, "_PIECE_MENTIONS", 1)
+    monkeypatch.setattr(writer, "_BATCH_MENTIONS", 1)
+    book = {"id": "book", "text": "Ada Quist was born in 1950. Bo Lind died of cancer. Ada Quist is a novelist."}
+
+    def interrupt(outcomes, _):
+        if outcomes:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        graph.run([book], extractor=extractor, on_batch=interrupt)
+    assert asserted(graph) == [(ADA, "dateOfBirth", "1950")]
+    assert [graph.run([book], extractor=extractor).documents for _ in range(2)] == [1, 0]
+    assert asserted(graph) == [
+        (ADA, "dateOfBirth", "1950"),
+        (ADA, "title", "novelist"),
+        ("Bo Lind", "causeOfDeath", "cancer"),
+    ]
