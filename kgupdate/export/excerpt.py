@@ -6,9 +6,9 @@ from collections.abc import Collection, Iterable, Iterator
 from pyoxigraph import NamedNode
 
 from kgupdate.export.facts import Fact
+from kgupdate.export.job import Job
 from kgupdate.graph import lookup
-from kgupdate.graph.vocabulary import INTERNAL, KG, OA, PROV, RDF
-from kgupdate.stores.base import Store
+from kgupdate.graph.vocabulary import KG, OA, PROV, RDF
 from kgupdate.stores.sparql import PlainQuad
 
 _FOLLOWED = {RDF.subject, RDF.predicate, RDF.object, KG.qualifier, KG.period, OA.hasTarget, OA.hasSelector}
@@ -16,9 +16,11 @@ _FOLLOWED |= {PROV.wasDerivedFrom, PROV.wasGeneratedBy, PROV.wasAssociatedWith}
 
 
 class Excerpt:
-    def __init__(self, store: Store, facts: Collection[Fact]) -> None:
+    def __init__(self, job: Job, facts: Collection[Fact]) -> None:
+        store, self._graphs = job.store, job.selection.graphs
         self._quads: dict[str, list[PlainQuad]] = defaultdict(list)
         self._parts: dict[str, list[str]] = defaultdict(list)
+        """The records that belong to each."""
         iris = [fact.iri for fact in facts]
         for row in lookup.select_for(store, "facts-graphs", "facts", lookup.nodes(iris)):
             self._quads[row["g"].value].append(PlainQuad(row["s"], row["p"], row["o"], row["g"]))
@@ -31,7 +33,7 @@ class Excerpt:
             self.records |= newest
 
     def _note(self, quad: PlainQuad) -> None:
-        if quad.graph_name == INTERNAL:
+        if quad.graph_name not in self._graphs:
             return
         self._quads[quad.subject.value].append(quad)
         if quad.predicate == KG.supports:

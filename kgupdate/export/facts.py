@@ -9,10 +9,10 @@ from pyoxigraph import Literal, NamedNode
 
 from kgupdate.dates import last_day
 from kgupdate.export.changes import touched_since
-from kgupdate.export.job import Job
+from kgupdate.export.job import Job, Unmatched
 from kgupdate.export.rdf import solutions
 from kgupdate.export.selection import Selection
-from kgupdate.export.spool import in_groups, sorted_once
+from kgupdate.export.spool import sorted_once
 from kgupdate.graph import lookup, views
 from kgupdate.graph.barring import ERASED_QUOTE
 from kgupdate.graph.journal import word_for
@@ -23,7 +23,7 @@ from kgupdate.novelty.claims import Claim
 from kgupdate.novelty.values import Value
 from kgupdate.ontology import relation_at, relation_named
 from kgupdate.sources.urls import is_on_the_web
-from kgupdate.stores.base import Store
+from kgupdate.stores.base import Store, in_groups
 from kgupdate.stores.sparql import fill
 
 _FACTS_AT_ONCE = 1_000
@@ -44,6 +44,10 @@ class Report(NamedTuple):
     retrieved: str
     """The day on which it was read."""
 
+    @property
+    def day(self) -> str:
+        return self.date or self.retrieved
+
 
 @dataclass(frozen=True, slots=True)
 class Fact:
@@ -53,12 +57,16 @@ class Fact:
     claims: list[Claim]
     """As recorded and from the other end, but only those in the selected relations."""
 
+    def unmatched(self, reason: str) -> Unmatched:
+        return Unmatched(self.iri, str(self.claims[0]), reason)
+
     def term(self, end: Value) -> Any:
+        """The RDF term for an end of one of its claims."""
         return NamedNode(end.iri) if end.iri else self.record.term(RDF.object)
 
     def best_of(self, reports: list[Report]) -> Report | None:
-        """One that gives the fact as it stands now, and that others can look up."""
-        relation, value = self.state.claim[1:3]
+        """A report that gives the fact as it stands now, and that others can look up."""
+        relation, value = self.state.claim.relation, self.state.claim.value
         written = (value.date or value.text).casefold()
 
         def rank(report: Report) -> tuple[bool, ...]:
@@ -69,7 +77,7 @@ class Fact:
 
 
 def selected(job: Job) -> Iterator[list[Fact]]:
-    """Accepted ones, unless a status is asked for."""
+    """In batches. They are the accepted ones, unless a status is asked for."""
     selection, statuses = job.selection, job.selection.statuses or ("accepted",)
     for keys in in_groups(sorted_once(_sort_keys(job, statuses)), _FACTS_AT_ONCE):
         iris = [key.rpartition("\t")[2] for key in keys]
@@ -99,6 +107,7 @@ def _sort_keys(job: Job, statuses: Collection[str]) -> Iterator[str]:
 
 
 def _candidates(job: Job, statuses: Collection[str]) -> Iterator[tuple[str, str, str]]:
+    """The IRI, relation and subject's name of each fact that may be selected."""
     if job.selection.entities is None:
         for status in statuses:
             query = fill("facts-with-status", records=records_graph(status == "accepted"), status=Literal(status))
@@ -115,11 +124,10 @@ def _with_inverse(iri: str) -> list[str]:
 
 
 def _reported_between(store: Store, facts: dict[str, Record], first: str, last: str) -> dict[str, Record]:
-    """An undated report counts for the day on which it was read."""
     return {
         iri: facts[iri]
         for iri, reports in reports_of(store, facts).items()
-        if any(first <= last_day(day) and day <= last for day in {one.date or one.retrieved for one in reports})
+        if any(first <= last_day(report.day) and report.day <= last for report in reports)
     }
 
 

@@ -7,8 +7,8 @@ from typing import BinaryIO, NamedTuple
 from kgupdate.export.selection import Selection
 from kgupdate.graph.memory import Memory
 from kgupdate.graph.model import Head
+from kgupdate.graph.own_exports import export_mark
 from kgupdate.graph.views import memory_of
-from kgupdate.novelty.claims import Claim
 from kgupdate.stores.base import Store
 
 
@@ -38,14 +38,18 @@ class Job:
     def write(self, text: str) -> None:
         self.out.write(text.encode())
 
+    def write_mark(self) -> None:
+        """A comment by which `load` knows the store's own facts."""
+        self.write(f"# Exported from {export_mark(self.store, self.head)}\n")
+
     def count(self, *, facts: int = 0, quads: int = 0) -> None:
         self.facts += facts
         self.quads += quads
         self.on_progress(self.facts or self.quads)
 
-    def leave_out(self, fact: str, claim: Claim, reason: str) -> None:
+    def leave_out(self, fact: Unmatched) -> None:
         self.unmatched += 1
-        self.on_unmatched(Unmatched(fact, str(claim), reason))
+        self.on_unmatched(fact)
 
     def memory(self) -> Memory:
         """A new one, since one that served every batch would come to hold the whole store."""

@@ -6,10 +6,9 @@ from typing import Any, BinaryIO
 from pyoxigraph import Literal, Quad, RdfFormat, Triple, parse, serialize
 
 from kgupdate.errors import StoreError
-from kgupdate.export.spool import in_groups
 from kgupdate.graph.backups import deletable
 from kgupdate.graph.vocabulary import PREFIXES, XSD
-from kgupdate.stores.base import Store
+from kgupdate.stores.base import Store, in_groups
 from kgupdate.stores.sparql import Fragment, fill, term_text
 
 LINES_AT_ONCE = 5_000

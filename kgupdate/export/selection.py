@@ -6,7 +6,7 @@ from dataclasses import dataclass, fields
 from datetime import date
 from typing import get_args
 
-from pyoxigraph import Literal
+from pyoxigraph import Literal, NamedNode
 
 from kgupdate.dates import last_day, parse_date
 from kgupdate.errors import InputError
@@ -14,7 +14,7 @@ from kgupdate.graph import lookup
 from kgupdate.graph.finding import find_entities
 from kgupdate.graph.memory import Memory
 from kgupdate.graph.model import Status, number_of
-from kgupdate.graph.vocabulary import RDFS
+from kgupdate.graph.vocabulary import PUBLISHED, RDFS, UNPUBLISHED
 from kgupdate.ontology import target_relations
 from kgupdate.stores.sparql import fill
 
@@ -48,13 +48,18 @@ class Selection:
     """Only what has changed after this one."""
 
     @property
+    def graphs(self) -> tuple[NamedNode, ...]:
+        """Of records. A published entity may have an alias that only a proposal gave, and that is not published."""
+        return (PUBLISHED,) if self.statuses in (None, ("accepted",)) else (PUBLISHED, UNPUBLISHED)
+
+    @property
     def is_everything(self) -> bool:
         return all(getattr(self, field.name) is None for field in fields(self))
 
 
 def select(filters: Filters, memory: Memory, *, since_revision: bool) -> Selection:
     since, changed_since = filters.since, filters.changed_since
-    # Nobody means the year 12.
+    # `--since 12` can only mean a revision, since nobody means the year 12.
     if since is not None and changed_since is None and (since_revision or re.fullmatch("[0-9]{1,3}", str(since))):
         since, changed_since = None, since
     relations = [iri for name in _split(filters.relation) for iri in _relations(name, memory)]

@@ -3,12 +3,8 @@
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
-from itertools import islice
-from typing import TypeVar
 
 from kgupdate.errors import KgupdateError
-
-T = TypeVar("T")
 
 
 @contextmanager
@@ -28,9 +24,3 @@ def sorted_once(texts: Iterable[str]) -> Iterator[str]:
         database.executemany("INSERT INTO texts VALUES (?)", zip(texts))
         for (text,) in database.execute("SELECT text FROM texts GROUP BY text ORDER BY text"):
             yield text
-
-
-def in_groups(items: Iterable[T], size: int) -> Iterator[list[T]]:
-    remaining = iter(items)
-    while group := list(islice(remaining, size)):
-        yield group

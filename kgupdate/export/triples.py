@@ -1,6 +1,7 @@
 """The facts that hold as plain triples, with the names and classes of their things."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 from pyoxigraph import BlankNode, Literal, NamedNode
 
@@ -8,11 +9,11 @@ from kgupdate.export import rdf
 from kgupdate.export.facts import Fact, holding
 from kgupdate.export.job import Job
 from kgupdate.export.spool import sorted_once
-from kgupdate.export.vocabularies import statements, vocabulary_named
+from kgupdate.export.vocabularies import Statement, statements, vocabulary_named
 from kgupdate.graph import lookup
 from kgupdate.graph.mappings import Vocabulary
 from kgupdate.graph.memory import Memory
-from kgupdate.graph.vocabulary import INTERNAL, KG, RDF, RDFS
+from kgupdate.graph.vocabulary import KG, RDF, RDFS
 from kgupdate.records import digest
 from kgupdate.stores.sparql import PlainQuad
 
@@ -44,32 +45,39 @@ def _ours(job: Job, facts: list[Fact]) -> Iterator[str]:
 
 
 def _mapped(job: Job, facts: list[Fact], vocabulary: Vocabulary) -> Iterator[str]:
-    memory, things = job.memory(), set()
-    memory.recall_entities(
-        iri for fact in facts if fact.state.claim.relation.symmetric for iri in fact.state.claim.entities
-    )
-    said = {fact.iri: list(statements(fact, vocabulary, memory)) for fact in facts}
-    phrases = {one.value.text for found in said.values() for one in found if one.property.takes_things}
-    named = _things_named(memory, phrases, vocabulary)
+    memory = job.memory()
+    symmetric = (fact.state.claim for fact in facts if fact.state.claim.relation.symmetric)
+    memory.recall_entities(iri for claim in symmetric for iri in claim.entities)
+    stated = {fact.iri: list(statements(fact.claims, vocabulary, memory)) for fact in facts}
+    everything = list(chain.from_iterable(stated.values()))
+    named = _things_named(memory, {s.value.text for s in everything if s.property.takes_things}, vocabulary)
     for fact in facts:
-        if not said[fact.iri]:
-            job.leave_out(fact.iri, fact.claims[0], f"{vocabulary.name} has no property for it")
-            continue
-        for subject, predicate, value, _ in said[fact.iri]:
-            term = fact.term(value)
-            if predicate.takes_things and not value.iri:
-                term = named.get(value.text) or BlankNode(digest(value.text))
-            if isinstance(term, BlankNode):
-                yield rdf.line(term, _their(RDFS.label, vocabulary), Literal(value.text))
-            yield rdf.line(NamedNode(subject.iri or ""), NamedNode(predicate.iri), term)
-            yield from _measure(fact, NamedNode(predicate.iri))
-            things.update([subject.iri, value.iri])
-        job.count(facts=1)
+        for statement in stated[fact.iri]:
+            yield from _mapped_statement(fact, statement, named, vocabulary)
+        if stated[fact.iri]:
+            job.count(facts=1)
+        else:
+            job.leave_out(fact.unmatched(f"{vocabulary.name} has no property for it"))
+    things = {end.iri for statement in everything for end in (statement.subject, statement.value)}
     for thing, part, detail, _ in _descriptions(job, things):
         if part != RDF.type:
             yield rdf.line(thing, _their(part, vocabulary), detail)
-        elif kind := vocabulary.classes.get(detail.value.removeprefix(KG.iri).lower()):
-            yield rdf.line(thing, _their(part, vocabulary), NamedNode(kind))
+        elif their_class := vocabulary.classes.get(detail.value.removeprefix(KG.iri).lower()):
+            yield rdf.line(thing, _their(part, vocabulary), NamedNode(their_class))
+
+
+def _mapped_statement(
+    fact: Fact, statement: Statement, named: dict[str, NamedNode], vocabulary: Vocabulary
+) -> Iterator[str]:
+    """Where the property takes a thing and ours is text, the value is the `named` thing, or a blank node."""
+    subject, mapped, value, _ = statement
+    term = fact.term(value)
+    if mapped.takes_things and not value.iri:
+        term = named.get(value.text) or BlankNode(digest(value.text))
+    if isinstance(term, BlankNode):
+        yield rdf.line(term, _their(RDFS.label, vocabulary), Literal(value.text))
+    yield rdf.line(NamedNode(subject.iri or ""), NamedNode(mapped.iri), term)
+    yield from _measure(fact, NamedNode(mapped.iri))
 
 
 def _things_named(memory: Memory, phrases: set[str], vocabulary: Vocabulary) -> dict[str, NamedNode]:
@@ -92,4 +100,6 @@ def _measure(fact: Fact, predicate: NamedNode) -> Iterator[str]:
 
 
 def _descriptions(job: Job, things: set[str | None]) -> Iterator[PlainQuad]:
-    return (quad for quad in lookup.fetch_quads(job.store, filter(None, things)) if quad.graph_name != INTERNAL)
+    """Their names and classes."""
+    quads = lookup.fetch_quads(job.store, filter(None, things))
+    return (quad for quad in quads if quad.graph_name in job.selection.graphs)

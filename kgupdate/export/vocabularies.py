@@ -1,13 +1,12 @@
 """Choose the vocabulary to write in, and turn facts the way that it has them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from kgupdate.errors import InputError
-from kgupdate.export.facts import Fact
 from kgupdate.export.selection import plain_name
-from kgupdate.graph.mappings import Property, Vocabulary, read_mapping, shipped
+from kgupdate.graph.mappings import Property, Vocabulary, read_mapping, shipped, shipped_properties
 from kgupdate.graph.memory import Memory
 from kgupdate.novelty.claims import Claim
 from kgupdate.novelty.values import Value
@@ -38,8 +37,7 @@ def vocabulary_named(name: str | None, memory: Memory) -> Vocabulary | None:
         if plain_name(key) == _OTHER_NAMES.get(plain, plain):
             return vocabulary
     if Path(name).is_file():
-        others = (one for vocabulary in shipped().values() for one in vocabulary.properties.values())
-        mapping = read_mapping(name, read_text(name), others)
+        mapping = read_mapping(name, read_text(name), shipped_properties())
         if not mapping.properties:
             raise InputError(f"{name} ties no property to one of kgupdate's; use owl:equivalentProperty")
         return mapping
@@ -55,9 +53,9 @@ def wikibase_in_use(memory: Memory) -> Vocabulary:
     return found[0] if found else shipped()["wikidata"]
 
 
-def statements(fact: Fact, vocabulary: Vocabulary, memory: Memory) -> Iterator[Statement]:
-    """From each end for which there is a property. Both ends may give the same one."""
-    for claim in fact.claims:
+def statements(claims: Iterable[Claim], vocabulary: Vocabulary, memory: Memory) -> Iterator[Statement]:
+    """For those of the claims that have a property. A fact's two directions may give the same statement."""
+    for claim in claims:
         found = vocabulary.property_for(claim)
         if found and not _is_backwards(claim, memory):
             subject, value = (claim.value, claim.subject) if found.inverse else (claim.subject, claim.value)

@@ -6,7 +6,7 @@ from kgupdate.errors import InputError, NotFoundError
 from kgupdate.graph import candidates, lookup
 from kgupdate.graph.memory import Memory
 from kgupdate.graph.model import KnownEntity
-from kgupdate.graph.users_data import spellings
+from kgupdate.graph.users.spellings import spellings
 from kgupdate.graph.vocabulary import KG, as_iri
 
 _MAX_LINKS = 2_000

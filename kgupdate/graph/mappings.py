@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Self
 
-from pyoxigraph import RdfFormat, parse
+from pyoxigraph import BlankNode, NamedNode, RdfFormat, parse
 
 from kgupdate.errors import InputError
 from kgupdate.graph.vocabulary import DCT, KG, OWL, RDF, RDFS, SCHEMA, SKOS, Namespace
@@ -31,9 +31,11 @@ PREFERRED_LABEL = SKOS.prefLabel.value
 NAMING = LABEL, ALIAS
 
 EQUAL, NARROWER, INVERSE = OWL.equivalentProperty.value, RDFS.subPropertyOf.value, OWL.inverseOf.value
+TIES = EQUAL, NARROWER, INVERSE
+NOTES = KG.role.value, KG.forOffices.value, KG.ended.value, KG.unmarried.value, TYPE
+"""What a mapping may say of a property beside tying it."""
 _OF_THINGS = LABEL, ALIAS, TYPE, SUBCLASS, WITHIN, LOCALITY, DISSOLVED
 _OTHER_MEANINGS = *_OF_THINGS, START, END, DATE, QUALIFIER, URL, QUOTE, RETRIEVED
-_TRUE = ["true"], ["1"]
 _IN_WIKIBASE = re.compile(r"(.+/)(?:entity|prop/direct|prop)/(P\d+)")
 
 Declaration = tuple[str, str, str]
@@ -54,9 +56,13 @@ class Property:
     takes_things: bool = False
     """Its values are IRIs even where ours are text, as Wikidata's occupations are."""
     roles: tuple[str, ...] = ()
+    """The roles of a top member that it implies."""
     for_offices: bool = False
+    """It is for posts, and not for occupations."""
     ended: bool = False
     """What it states is over."""
+    unmarried: bool = False
+    """It is for couples who aren't married."""
     labels: tuple[str, ...] = ()
 
     @property
@@ -102,19 +108,21 @@ class Vocabulary:
         for subject, predicate, value in declarations:
             subject, value = direct(subject), direct(value)
             said[subject, predicate].append(value)
-            if predicate in (EQUAL, NARROWER, INVERSE):
+            if predicate in TIES:
                 ties[value].append((subject, predicate))
-                ties[subject] += [] if predicate == NARROWER else [(value, predicate)]
+                if predicate != NARROWER:
+                    ties[subject].append((value, predicate))
             elif predicate == OWL.equivalentClass.value and value.startswith(KG.iri):
                 vocabulary.classes[value.removeprefix(KG.iri).lower()] = subject
         reached = [*our_properties(), *known]
         seen = {one.iri for one in reached}
-        for above in reached:
+        for above in reached:  # it grows as it is walked
             for iri, tie in ties[above.iri]:
                 if iri not in seen:
                     seen.add(iri)
                     reached.append(_tied(iri, tie, above, said))
-                    vocabulary.properties |= {} if iri.startswith("_:") else {iri: reached[-1]}
+                    if not iri.startswith("_:"):
+                        vocabulary.properties[iri] = reached[-1]
         return vocabulary
 
     @property
@@ -160,6 +168,11 @@ def direct(iri: str) -> str:
 
 
 def _tied(iri: str, tie: str, above: Property, said: dict[tuple[str, str], list[str]]) -> Property:
+    """A property that inherits from the one `above` it, to which it is tied."""
+
+    def is_noted(flag: NamedNode) -> bool:
+        return said[iri, flag.value] in (["true"], ["1"])
+
     same = tie != NARROWER
     return Property(
         iri=iri,
@@ -168,18 +181,21 @@ def _tied(iri: str, tie: str, above: Property, said: dict[tuple[str, str], list[
         exact=above.exact and same,
         takes_things=above.takes_things or OWL.ObjectProperty.value in said[iri, TYPE],
         roles=tuple(said[iri, KG.role.value]) or (above.roles if same else ()),
-        for_offices=said[iri, KG.forOffices.value] in _TRUE or (same and above.for_offices),
-        ended=said[iri, KG.ended.value] in _TRUE or above.ended,
+        for_offices=is_noted(KG.forOffices) or (same and above.for_offices),
+        ended=is_noted(KG.ended) or above.ended,
+        unmarried=is_noted(KG.unmarried) or above.unmarried,
         labels=tuple(said[iri, LABEL]),
     )
 
 
-def read_mapping(name: str, turtle: str, known: Iterable[Property] = ()) -> Vocabulary:
-    def text(term: object) -> str:
-        return str(term) if str(term).startswith("_:") else getattr(term, "value", "")
+def text_of(term: object) -> str:
+    """A term as a `Declaration` has it."""
+    return str(term) if isinstance(term, BlankNode) else getattr(term, "value", "")
 
+
+def read_mapping(name: str, turtle: str, known: Iterable[Property] = ()) -> Vocabulary:
     try:
-        triples = [(text(q.subject), text(q.predicate), text(q.object)) for q in parse(turtle, RdfFormat.TURTLE)]
+        triples = [(text_of(q.subject), q.predicate.value, text_of(q.object)) for q in parse(turtle, RdfFormat.TURTLE)]
     except SyntaxError as error:
         raise InputError(f"{name}: not valid Turtle: {error.msg}") from None
     return Vocabulary.from_declarations(name, triples, known)
@@ -191,3 +207,7 @@ def shipped() -> dict[str, Vocabulary]:
     texts = {path.stem: path.read_text(encoding="utf-8") for path in (bundled("ontology") / "mappings").glob("*.ttl")}
     texts["schema-http"] = texts["schema"].replace(f"schema: <{SCHEMA.iri}>", "schema: <http://schema.org/>")
     return {name: read_mapping(name, texts[name]) for name in sorted(texts)}
+
+
+def shipped_properties() -> list[Property]:
+    return [mapped for vocabulary in shipped().values() for mapped in vocabulary.properties.values()]

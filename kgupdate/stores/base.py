@@ -40,8 +40,8 @@ class Store(ABC):
 
     def insert_many(self, quads: Sequence[Quad]) -> None:
         """Not as one transaction, so for quads without blank nodes."""
-        for start in range(0, len(quads), QUADS_PER_REQUEST):
-            self.insert(quads[start : start + QUADS_PER_REQUEST])
+        for group in in_groups(quads, QUADS_PER_REQUEST):
+            self.insert(group)
 
     @abstractmethod
     def close(self) -> None: ...
@@ -56,9 +56,7 @@ class Store(ABC):
 
     def chunks(self, items: Iterable[T]) -> Iterator[list[T]]:
         """The distinct items, as many at a time as one query can take."""
-        remaining = iter(dict.fromkeys(items))
-        while chunk := list(islice(remaining, self.terms_per_query)):
-            yield chunk
+        return in_groups(dict.fromkeys(items), self.terms_per_query)
 
     def select(self, text: str) -> list[Row]:
         return rows_of(self.query(text))
@@ -70,3 +68,9 @@ def rows_of(solutions: QueryResult) -> list[Row]:
     return [
         {name: term for name, term in zip(names, solution, strict=True) if term is not None} for solution in solutions
     ]
+
+
+def in_groups(items: Iterable[T], size: int) -> Iterator[list[T]]:
+    remaining = iter(items)
+    while group := list(islice(remaining, size)):
+        yield group

@@ -56,8 +56,8 @@ def test_a_wrong_option_names_its_cause_and_writes_nothing(options, message):
 
 
 def test_formats_go_by_the_names_that_people_use_and_all_are_documented():
-    names = "TriG N-Quads nq TTL n-triples JSON-LD nanopublications QS SPARQL_Update CSV application/ld+json".split()
-    expected = "trig nquads nquads turtle ntriples jsonld nanopub quickstatements sparql-update csv jsonld".split()
+    names = "TriG N-Quads nq TTL n-triples JSON-LD nanopublications QS SPARQL_Update CSV".split()
+    expected = "trig nquads nquads turtle ntriples jsonld nanopub quickstatements sparql-update csv".split()
     assert [format_named(name).name for name in names] == expected
     manual, usage = (ROOT / "docs" / "export.md").read_text(encoding="utf-8"), kgupdate("export", "--help").stdout
     assert all(f"`{known.name}`" in manual and known.name in usage for known in all_formats())

@@ -176,3 +176,41 @@ def test_a_body_takes_no_item_by_a_generic_name_or_against_its_doubts(wikidata):
 def test_a_url_neither_ends_its_line_nor_opens_a_comment(wikidata):
     add(wikidata, about("Q2", "Bo Lind", "employeeOf", "Acme", document_url="https://news.example/*/a\u2028b"))
     assert 'S854\t"https://news.example/%2A/a%E2%80%A8b"' in exported(wikidata, "qs")
+
+
+def test_nothing_is_added_to_an_item_whose_statements_are_not_loaded(wikidata):
+    add(wikidata, about("Q20", "Acme", "headquarters", "Bergen", subject_type="organization"))
+    assert commands(wikidata) == ([], [f"the store has only the name of {WIKIDATA}entity/Q20; load its export"])
+
+
+def test_facts_about_strangers_are_listed_last(wikidata):
+    add(wikidata, report("Abe Aker", "title", "cook", "d", "2020"), about("Q2", "Bo Lind", "title", "cook"))
+    assert commands(wikidata) == ([], ["no item for cook", "no item for Abe Aker"])
+
+
+@pytest.mark.parametrize(
+    ("partners", "sentence", "lines", "reasons"),
+    [
+        (True, "Bo Lind married his partner Ada Quist.", ["Q1 P26 Q2", "Q2 P26 Q1"], []),
+        (True, "Bo Lind came with his partner Ada Quist.", [], []),
+        (
+            False,
+            "Bo Lind came with his partner Ada Quist.",
+            [],
+            ["its sources speak of partners, who may not be married"],
+        ),
+    ],
+)
+def test_only_a_marriage_makes_a_spouse(wikidata, partners, sentence, lines, reasons):
+    load_items(wikidata, "wd:Q2 wdt:P451 wd:Q1 ." if partners else "")
+    [outcome] = add(wikidata, about("Q2", "Bo Lind", "spouse", ADA, sentence=sentence))
+    assert outcome.verdict == ("new" if lines or reasons else "known")
+    assert commands(wikidata) == (lines, reasons)
+
+
+def test_what_the_wikibase_has_removed_is_not_offered_again(wikidata):
+    version = "wd:Q1 wdt:P31 wd:Q5 ; <http://schema.org/version>"
+    load_items(wikidata, f"{version} 1 .")
+    add(wikidata, about("Q1", ADA, "title", "poet"))
+    load_items(wikidata, f"{version} 2 .")
+    assert commands(wikidata) == ([], ["the Wikibase had it, and has removed it since"])

@@ -9,8 +9,9 @@ from kgupdate.export import rdf
 from kgupdate.export.excerpt import Excerpt
 from kgupdate.export.facts import selected
 from kgupdate.export.job import Format, Job
-from kgupdate.export.spool import in_groups, sorted_once
+from kgupdate.export.spool import sorted_once
 from kgupdate.graph.vocabulary import KG
+from kgupdate.stores.base import in_groups
 
 
 def _write(job: Job, syntax: RdfFormat) -> None:
@@ -33,7 +34,7 @@ def _everything(job: Job) -> Iterator[str]:
 def _excerpt(job: Job) -> Iterator[str]:
     def by_graph() -> Iterator[str]:
         for facts in selected(job):
-            excerpt = Excerpt(job.store, facts)
+            excerpt = Excerpt(job, facts)
             yield from (f"{quad.graph_name} {rdf.line(*quad)}" for quad in excerpt.quads(excerpt.records))
             job.count(facts=len(facts))
 
@@ -41,6 +42,6 @@ def _excerpt(job: Job) -> Iterator[str]:
 
 
 FORMATS = [
-    Format("trig application/trig", partial(_write, syntax=RdfFormat.TRIG), is_backup=True),
-    Format("nquads nq quads application/n-quads", partial(_write, syntax=RdfFormat.N_QUADS), is_backup=True),
+    Format("trig", partial(_write, syntax=RdfFormat.TRIG), is_backup=True),
+    Format("nquads nq", partial(_write, syntax=RdfFormat.N_QUADS), is_backup=True),
 ]

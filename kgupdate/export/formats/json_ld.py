@@ -11,12 +11,14 @@ from pyoxigraph import Literal, NamedNode, Quad
 
 from kgupdate.export import rdf, triples
 from kgupdate.export.job import Format, Job
+from kgupdate.graph.own_exports import export_mark
 from kgupdate.graph.vocabulary import RDF, XSD
 
 
 def _write(job: Job) -> None:
     quads = rdf.parsed(triples.sorted_lines(job))
-    job.write(f'{{"@context": {json.dumps(triples.PREFIXES)},\n"@graph": [')
+    context = {"exportedFrom": export_mark(job.store, job.head)} | triples.PREFIXES  # JSON has no comments
+    job.write(f'{{"@context": {json.dumps(context)},\n"@graph": [')
     for number, (subject, about) in enumerate(groupby(quads, lambda quad: quad.subject)):
         job.write(f"{',' if number else ''}\n{json.dumps(_node(subject, about), ensure_ascii=False)}")
     job.write("\n]}\n")
@@ -46,4 +48,4 @@ def _compact(iri: str) -> str:
     return next(shorter, iri)
 
 
-FORMATS = [Format("jsonld json application/ld+json", _write, takes_vocabulary=True)]
+FORMATS = [Format("jsonld json", _write, takes_vocabulary=True)]

@@ -37,6 +37,7 @@ _Quad = tuple[str, _Term, NamedNode, _Term]
 
 
 def _write(job: Job) -> None:
+    job.write_mark()
     rdf.write_lines(_lines(job), job.out, RdfFormat.TRIG, rdf.OUR_PREFIXES | {"np": _NP.iri})
 
 
@@ -108,4 +109,4 @@ def _artifact_code(quads: list[_Quad], start: str) -> str:
     return "RA" + urlsafe_b64encode(sha256(content.encode()).digest()).decode().rstrip("=")
 
 
-FORMATS = [Format("nanopub nanopubs nanopublication nanopublications np", _write)]
+FORMATS = [Format("nanopub nanopubs nanopublications np", _write)]

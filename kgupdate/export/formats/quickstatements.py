@@ -6,7 +6,7 @@ from urllib.parse import quote as escaped
 
 from kgupdate.errors import InputError
 from kgupdate.export.facts import Report, selected
-from kgupdate.export.job import Format, Job
+from kgupdate.export.job import Format, Job, Unmatched
 from kgupdate.export.lacking import Addition, Comparison, NeedsAttentionError
 from kgupdate.export.vocabularies import vocabulary_named
 from kgupdate.graph.mappings import QUOTE, RETRIEVED, URL, Vocabulary
@@ -19,6 +19,9 @@ _BREAKS_A_COMMAND = re.compile(r"\s|(?<=/)\*")
 """An IRI may hold a Unicode line break, and the start of a comment."""
 _KANA = re.compile("[\u3041-\u30fa]")
 
+_Written = dict[tuple[str | None, str, str], Addition]
+"""By subject, property and value."""
+
 
 def _write(job: Job) -> None:
     memory = job.memory()
@@ -27,23 +30,29 @@ def _write(job: Job) -> None:
         raise InputError(f"QuickStatements is for a Wikibase, and {job.vocabulary} is none")
     if wikibase.name not in memory.users.vocabularies:
         logging.getLogger("kgupdate").warning("the store has no statements of %s to compare with", wikibase.name)
-    written: dict[tuple[str | None, ...], Addition] = {}
+    written: _Written = {}
+    without_items: list[Unmatched] = []
     for facts in selected(job):
         comparison = Comparison(job.memory(), wikibase, facts)
         for fact in facts:
+            if not comparison.concerns_an_item(fact):
+                without_items.append(fact.unmatched(f"no item for {fact.claims[0].subject.text}"))
+                continue
             try:
-                additions = [one for one in comparison.additions(fact) if _is_first(one, written)]
+                additions = [addition for addition in comparison.additions(fact) if _is_first(addition, written)]
             except NeedsAttentionError as reason:
-                job.leave_out(fact.iri, fact.claims[0], str(reason))
+                job.leave_out(fact.unmatched(str(reason)))
             else:
                 job.write("".join(_line(addition, wikibase) for addition in additions))
                 job.count(facts=bool(additions))
+    for fact_left_out in without_items:  # last, or the many strangers in the news would bury what needs a look
+        job.leave_out(fact_left_out)
 
 
-def _is_first(addition: Addition, written: dict[tuple[str | None, ...], Addition]) -> bool:
+def _is_first(addition: Addition, written: _Written) -> bool:
     """The tool would make one statement of two with the same value, and give it the qualifiers of both."""
     value = addition.value
-    first = written.setdefault((addition.subject.iri, addition.property, value.iri or value.text), addition)
+    first = written.setdefault((addition.subject.iri, addition.property_id, value.iri or value.text), addition)
     if first.qualifiers != addition.qualifiers:
         raise NeedsAttentionError("the export has this value with other qualifiers, and the two would be mixed")
     return first is addition
@@ -57,7 +66,7 @@ def _line(addition: Addition, wikibase: Vocabulary) -> str:
             return "somevalue"
         return wikibase.item_id(value.iri or "") or (_time(value.date) if value.date else _string(value.text, longest))
 
-    cells = [cell(addition.subject), addition.property, cell(addition.value)]
+    cells = [cell(addition.subject), addition.property_id, cell(addition.value)]
     cells += (part for qualifier, value in addition.qualifiers.items() for part in (qualifier, cell(value)))
     for meaning, text in _reference(addition.report, longest).items():
         if text and (source := wikibase.term(meaning)):
@@ -88,4 +97,4 @@ def _string(text: str, longest: int) -> str:
     return f'"{text}"' if len(text) <= longest else f'"{text[: longest - 1]}\u2026"'
 
 
-FORMATS = [Format("quickstatements quickstatement quickstatements-v1 qs", _write, takes_vocabulary=True)]
+FORMATS = [Format("quickstatements qs", _write, takes_vocabulary=True)]

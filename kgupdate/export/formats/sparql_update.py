@@ -11,12 +11,13 @@ from kgupdate.export.changes import touched_since
 from kgupdate.export.excerpt import Excerpt
 from kgupdate.export.facts import selected
 from kgupdate.export.job import Format, Job
-from kgupdate.export.spool import in_groups, sorted_once
+from kgupdate.export.spool import sorted_once
 from kgupdate.graph import journal, lookup, quads
 from kgupdate.graph.backups import deletable
 from kgupdate.graph.history import revisions_between
 from kgupdate.graph.journal import is_hash, word_for
 from kgupdate.graph.vocabulary import KG
+from kgupdate.stores.base import in_groups
 from kgupdate.stores.sparql import Fragment, PlainQuad, fill, quad_blocks, terms
 
 _RECORDS_AT_ONCE = 3_000
@@ -90,7 +91,7 @@ def _update_excerpt(job: Job, since: int) -> None:
         _delete(job, [base + word for word in words])
     _delete_by_hash(job, set(filter(is_hash, touched)))
     for facts in selected(replace(job, selection=replace(job.selection, revision=None))):
-        excerpt = Excerpt(job.store, facts)
+        excerpt = Excerpt(job, facts)
         changed = (iri for iri in excerpt.records if not since or word_for(iri, base) in touched)
         _insert(job, sorted(excerpt.quads(changed), key=str))
 
@@ -140,6 +141,4 @@ def _operation(job: Job, text: str) -> None:
     job.write(f";\n{text}")
 
 
-FORMATS = [
-    Format("sparql-update sparql update updates sparul ru application/sparql-update", _write, since_revision=True)
-]
+FORMATS = [Format("sparql-update sparql ru", _write, since_revision=True)]

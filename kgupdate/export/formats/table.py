@@ -49,4 +49,4 @@ def _cells(fact: Fact, periods: list[Period], reports: list[Report]) -> dict[str
     return cells
 
 
-FORMATS = [Format("csv text/csv", _write)]
+FORMATS = [Format("csv", _write)]

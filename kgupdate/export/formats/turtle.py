@@ -9,10 +9,12 @@ from kgupdate.export.job import Format, Job
 
 
 def _write(job: Job, syntax: RdfFormat) -> None:
-    rdf.write_lines(triples.sorted_lines(job), job.out, syntax, triples.PREFIXES)
+    lines = triples.sorted_lines(job)
+    job.write_mark()
+    rdf.write_lines(lines, job.out, syntax, triples.PREFIXES)
 
 
 FORMATS = [
-    Format("turtle ttl text/turtle", partial(_write, syntax=RdfFormat.TURTLE), takes_vocabulary=True),
-    Format("ntriples nt application/n-triples", partial(_write, syntax=RdfFormat.N_TRIPLES), takes_vocabulary=True),
+    Format("turtle ttl", partial(_write, syntax=RdfFormat.TURTLE), takes_vocabulary=True),
+    Format("ntriples nt", partial(_write, syntax=RdfFormat.N_TRIPLES), takes_vocabulary=True),
 ]

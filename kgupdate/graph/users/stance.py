@@ -1,5 +1,6 @@
 """How a claim stands to what the user's graph states."""
 
+import re
 from collections.abc import Collection, Sequence
 from datetime import date
 from typing import NamedTuple
@@ -18,6 +19,8 @@ from kgupdate.novelty.values import Match, Value
 
 _GRACE_DAYS = 30
 """For so long the news may go on using a title that has ended."""
+_PARTNER = re.compile(r"partner|girlfriend|boyfriend|fianc|companion|lover|couple|dating|engaged", re.IGNORECASE)
+_MARRIAGE = re.compile(r"\b(marr[iy]\w*|wed(s|ded|ding)?|wife|husband|widow\w*|spouse|divorc\w+)\b", re.IGNORECASE)
 _STATED = Match.SAME, Match.COARSER
 _BEST_FIRST = [*_STATED, Match.FINER, Match.DIFFERENT]
 
@@ -35,15 +38,23 @@ class Stance(NamedTuple):
 
     @property
     def knows(self) -> bool:
+        """The graph has the claim, or a finer one."""
         return self.match in _STATED
 
     @property
     def agrees(self) -> bool:
+        """The graph has the claim, or a finer or a coarser one."""
         return self.match is not Match.DIFFERENT
 
     @property
     def over(self) -> bool:
+        """The graph has the claim as ended."""
         return self.knows and self.held is not None and self.held.ended
+
+    @property
+    def unmarried(self) -> bool:
+        """The graph has the claim's spouses only as partners."""
+        return self.held is not None and self.held.unmarried
 
 
 def stance(claim: Claim, statements: Sequence[Held], theirs: Collection[str]) -> Stance:
@@ -51,25 +62,23 @@ def stance(claim: Claim, statements: Sequence[Held], theirs: Collection[str]) ->
     matches = {held: _match(claim, held, theirs, len(statements)) for held in statements}
     live = {held: match for held, match in matches.items() if not held.deprecated}
     others = [held for held, match in live.items() if match is Match.DIFFERENT]
+    agreeing = [held for held, match in live.items() if match is not Match.DIFFERENT]
     if claim.relation.functional:
         # DBpedia gives the year beside the day. Another day of that year refines nothing.
-        live = {h: m for h, m in live.items() if m is not Match.FINER or not _is_refined_by_any(h, others)}
-    agreeing = [held for held, match in live.items() if match is not Match.DIFFERENT]
+        agreeing = [held for held in agreeing if live[held] is not Match.FINER or not _is_refined_by_any(held, others)]
     best = min(agreeing, key=lambda held: _rank(live[held], held), default=None)
-    found = Stance(live[best], best) if best else Stance()
-    refused = {
-        match for held, match in matches.items() if held.deprecated and (held.claim.value.date or not claim.value.date)
-    }
-    if not found.knows and (Match.SAME in refused or (Match.FINER in refused and not best)):
+    if best and live[best] in _STATED:
+        return Stance(live[best], best)
+    # A deprecated date that can't be resolved rules out no date that can.
+    refused = {m for held, m in matches.items() if held.deprecated and (held.claim.value.date or not claim.value.date)}
+    if Match.SAME in refused or (Match.FINER in refused and not best):
         return Stance(deprecated=True)
-    if best:
-        return found
-    named = (held.claim.value for held in others if not held.unnamed and claim.relation.functional)
-    unnamed = (end.iri for held in others if held.unnamed for end in held.claim[:3:2] if _is_unnamed(end, claim))
-    # One of the user's labelled things is none of their unlabelled ones, though it may lie in one.
-    identified = {claim.subject.iri, claim.value.iri} <= set(theirs) and not claim.relation.functional
-    doubt = None if identified else next(unnamed, None)
-    return Stance(rival=next(named, None), unnamed=doubt)
+    return Stance(live[best], best) if best else _against_others(claim, others, theirs)
+
+
+def tells_of_marriage(quote: str | None) -> bool:
+    """Whether a report of a spouse means more than a partner. Without a quote, the relation's name is all there is."""
+    return not quote or not _PARTNER.search(quote) or bool(_MARRIAGE.search(quote))
 
 
 def resumes(item: Evidence, held: Held) -> bool:
@@ -80,14 +89,25 @@ def resumes(item: Evidence, held: Held) -> bool:
     return (reported - end).days > _GRACE_DAYS
 
 
+def _against_others(claim: Claim, others: Sequence[Held], theirs: Collection[str]) -> Stance:
+    """Of statements that don't match, one may contradict the claim, and one without a label may be the same."""
+    functional = claim.relation.functional
+    rival = next((held.claim.value for held in others if functional and not held.unnamed), None)
+    # One of the user's labelled things is none of their unlabelled ones, though it may lie in one.
+    if not functional and {claim.subject.iri, claim.value.iri} <= set(theirs):
+        return Stance(rival=rival)
+    ends = (end for held in others if held.unnamed for end in (held.claim.subject, held.claim.value))
+    return Stance(rival=rival, unnamed=next((end.iri for end in ends if _is_unnamed(end, claim)), None))
+
+
 def _is_unnamed(end: Value, claim: Claim) -> bool:
     return end.text == end.iri and end.iri not in claim.entities
 
 
-def _rank(match: Match, held: Held) -> tuple[bool, bool, int, int]:
-    """Of statements that have ended, the one that ended last."""
+def _rank(match: Match, held: Held) -> tuple[int, ...]:
+    """The lower the better. Of statements that have ended, the best is the one that ended last."""
     end = int((held.end or "0").replace("-", "").ljust(8, "0"))
-    return match not in _STATED, held.ended, -end, _BEST_FIRST.index(match)
+    return match not in _STATED, held.ended, held.unmarried, -end, _BEST_FIRST.index(match)
 
 
 def _is_refined_by_any(held: Held, others: Sequence[Held]) -> bool:
@@ -95,6 +115,7 @@ def _is_refined_by_any(held: Held, others: Sequence[Held]) -> bool:
 
 
 def _match(claim: Claim, held: Held, theirs: Collection[str], rivals: int) -> Match:
+    """`rivals` is how many statements the claim is compared with. Among many, a likeness counts for less."""
     if held.unnamed:
         same = {claim.subject.iri, claim.value.iri} == {held.claim.subject.iri, held.claim.value.iri}
         return compare_claims(claim, held.claim) if same else Match.DIFFERENT

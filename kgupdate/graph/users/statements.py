@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import Any, NamedTuple
 
 from pyoxigraph import BlankNode, Literal, NamedNode
@@ -13,7 +14,7 @@ from kgupdate.graph import mappings
 from kgupdate.graph.lookup import nodes
 from kgupdate.graph.mappings import WIKIBASE, Property
 from kgupdate.graph.users.noticing import Usage
-from kgupdate.graph.users.triples import LANGUAGES, Triple, Triples, listed, theirs
+from kgupdate.graph.users.triples import Triple, Triples, is_readable, listed, theirs
 from kgupdate.graph.vocabulary import KG, XSD
 from kgupdate.stores.base import Row
 from kgupdate.stores.sparql import fill
@@ -41,12 +42,17 @@ class Timed(NamedTuple):
     precision: int | None = None
 
     @property
+    def iri(self) -> str | None:
+        return self.term.value if isinstance(self.term, NamedNode) else None
+
+    @property
     def years(self) -> range | None:
-        """Those that it may lie in, where it is no `date`."""
+        """The years that it may lie in, where it is too vague or too early to be a `date`."""
         year = year_in(self.term.value) if isinstance(self.term, Literal) else None
         if year is None or self.date:
             return None
-        width = 10 ** max(_YEAR_PRECISION - (_YEAR_PRECISION if self.precision is None else self.precision), 0)
+        precision = _YEAR_PRECISION if self.precision is None else min(self.precision, _YEAR_PRECISION)
+        width = 10 ** (_YEAR_PRECISION - precision)
         # Editors differ on whether 1900 stands for the century before it or after it.
         return range(year - year % 10, year - year % 10 + 10) if width == 10 else range(year - width, year + width)
 
@@ -75,68 +81,77 @@ class Statement:
 
 class Statements:
     def __init__(self, triples: Triples, usage: Usage) -> None:
-        self._triples, self._usage = triples, usage
-        self.properties = {iri: one for iri, one in usage.properties.items() if one.states_fact}
-        self._full = {one.predicate(""): one for one in self.properties.values() if one.wikibase}
+        self._triples = triples
+        self.properties = {iri: mapped for iri, mapped in usage.properties.items() if mapped.states_fact}
+        self._full = {mapped.predicate(""): mapped for mapped in self.properties.values() if mapped.wikibase}
+        """By the predicate that leads to a Wikibase's full statement."""
+        qualifying = (usage.properties[iri] for iri in usage.predicates_for(*_OF_A_NODE, *_AS_QUALIFIERS))
+        self._qualifiers = {iri: mapped.meaning for mapped in qualifying for iri in _on_a_node(mapped, "qualifier/")}
 
     def of(self, subjects: Iterable[str]) -> list[Statement]:
         return self._statements(self._triples.of(subjects, [*self.properties, *self._full]))
 
     def towards(self, values: Collection[str], properties: Collection[Property], limit: int | None) -> list[Statement]:
         """With a `limit`, those of so many subjects at most."""
-        triples = list(theirs(self._triples.towards(nodes(values), [one.iri for one in properties])))
-        if full := [one.predicate("statement/") for one in properties if one.wikibase]:
+        triples = list(theirs(self._triples.towards(nodes(values), [mapped.iri for mapped in properties])))
+        if full := [mapped.predicate("statement/") for mapped in properties if mapped.wikibase]:
             rows = self._triples.rows(fill("users-referrers", predicates=listed(full)), ["o"], nodes(values))
             triples += (Triple(r["s"].value, r["p"].value, r["node"], None) for r in rows if r["p"].value in self._full)
-        chosen = set(sorted({triple.subject for triple in triples})[:limit])
-        found = self._statements(triple for triple in triples if triple.subject in chosen)
-        return [one for one in found if isinstance(one.value.term, NamedNode) and one.value.term.value in values]
+        subjects = set(sorted({triple.subject for triple in triples})[:limit])
+        found = self._statements(triple for triple in triples if triple.subject in subjects)
+        return [statement for statement in found if statement.value.iri in values]
 
     def having(self, properties: Collection[Property]) -> list[Statement]:
-        predicates = [one.iri for one in properties] + [one.predicate("") for one in properties if one.wikibase]
-        return self._statements(self._triples.matching(fill("users-any-triples"), ["p"], nodes(predicates)))
+        predicates = [mapped.iri for mapped in properties]
+        predicates += (mapped.predicate("") for mapped in properties if mapped.wikibase)
+        return self._statements(self._triples.matching(fill("users-any-triples"), "p", nodes(predicates)))
 
     def _statements(self, triples: Iterable[Triple]) -> list[Statement]:
         """A Wikibase's direct triples only repeat its best statements, so they count where those are absent."""
         triples = list(theirs(triples))
-        deep = [t for t in triples if t.predicate in self._full or isinstance(t.value, BlankNode)]
-        found = list(self._from_nodes(deep)) if deep else []
-        covered = {(one.subject, one.property.iri) for one in found if one.full}
+        to_nodes = [t for t in triples if t.predicate in self._full or isinstance(t.value, BlankNode)]
+        found = list(self._from_nodes(to_nodes)) if to_nodes else []
+        covered = {(statement.subject, statement.property.iri) for statement in found if statement.full}
         direct = {t[:3] for t in triples if t.predicate in self.properties and t[:2] not in covered}
         for subject, predicate, value in sorted(direct, key=str):
-            one = self.properties[predicate]
-            if one.wikibase or isinstance(value, NamedNode) or getattr(value, "language", "") in LANGUAGES:
-                found.append(Statement(subject, one, Timed(value)))
+            mapped = self.properties[predicate]
+            if mapped.wikibase or (isinstance(value, NamedNode | Literal) and is_readable(value)):
+                found.append(Statement(subject, mapped, Timed(value)))
         return found
 
     def _from_nodes(self, triples: Collection[Triple]) -> Iterator[Statement]:
-        stated = {p: self._full.get(p) or self.properties[p] for p in {triple.predicate for triple in triples}}
-        value_forms = {predicate: _forms(one, "statement/") for predicate, one in stated.items()}
-        qualifying = (self._usage.properties[iri] for iri in self._usage.meaning(*_OF_A_NODE, *_AS_QUALIFIERS))
-        meanings = {iri: one.meaning for one in qualifying for iri in _forms(one, "qualifier/")}
-        asked = {WIKIBASE.rank.value, *meanings, *(iri for forms in value_forms.values() for iri in forms)}
+        """These triples lead to a Wikibase's statements, or to blank nodes that have a value or a name."""
+        for (subject, predicate, _), rows_by_meaning in sorted(self._said_of_nodes(triples).items()):
+            mapped = self._property(predicate)
+            parts = {meaning: timed for meaning, rows in rows_by_meaning.items() if (timed := _timed(rows))}
+            deprecated = parts.pop(WIKIBASE.rank.value, None) == Timed(WIKIBASE.DeprecatedRank)
+            name = None if mapped.wikibase else parts.get(mappings.LOCALITY) or parts.get(mappings.LABEL)
+            if value := parts.pop(_VALUE, name):
+                yield Statement(subject, mapped, value, deprecated, parts, full=predicate in self._full)
+
+    def _said_of_nodes(self, triples: Collection[Triple]) -> dict[tuple[str, str, str], dict[str, list[Row]]]:
+        """By the subject and predicate that lead to a node, the node, and what a row means."""
+        giving_value = {t.predicate: _on_a_node(self._property(t.predicate), "statement/") for t in triples}
+        asked = {WIKIBASE.rank.value, *self._qualifiers, *chain.from_iterable(giving_value.values())}
         pairs = ((NamedNode(triple.subject), NamedNode(triple.predicate)) for triple in triples)
         said: dict[tuple[str, str, str], dict[str, list[Row]]] = defaultdict(lambda: defaultdict(list))
         for row in self._triples.rows(fill("users-nodes", predicates=listed(asked)), ["s", "p"], pairs):
-            predicate, node, of_node = row["p"].value, row["node"], row["q"].value
+            predicate, node, part = row["p"].value, row["node"], row["q"].value
             if predicate in self._full or isinstance(node, BlankNode):
-                meaning = _VALUE if of_node in value_forms[predicate] else meanings.get(of_node, of_node)
+                meaning = _VALUE if part in giving_value[predicate] else self._qualifiers.get(part, part)
                 said[row["s"].value, predicate, node.value][meaning].append(row)
-        for (subject, predicate, _), parts in sorted(said.items()):
-            found = {meaning: timed for meaning, rows in parts.items() if (timed := _timed(rows))}
-            rank, full = found.pop(WIKIBASE.rank.value, None), predicate in self._full
-            named = None if stated[predicate].wikibase else found.get(mappings.LOCALITY) or found.get(mappings.LABEL)
-            if value := found.pop(_VALUE, named):
-                yield Statement(subject, stated[predicate], value, rank == (WIKIBASE.DeprecatedRank, None), found, full)
+        return said
+
+    def _property(self, predicate: str) -> Property:
+        return self._full.get(predicate) or self.properties[predicate]
 
 
-def _forms(one: Property, role: str) -> list[str]:
-    """Its predicate on a node, and in a Wikibase also the one that leads to a date's precision."""
-    return [one.predicate(role), one.predicate(f"{role}value/")] if one.wikibase else [one.iri]
+def _on_a_node(mapped: Property, role: str) -> list[str]:
+    """The property's predicate on a node, and in a Wikibase also the one that leads to a date's precision."""
+    return [mapped.predicate(role), mapped.predicate(f"{role}value/")] if mapped.wikibase else [mapped.iri]
 
 
 def _timed(rows: list[Row]) -> Timed | None:
-    terms = [row["o"] for row in rows if "/value/" not in row["q"].value]
-    terms = [term for term in terms if getattr(term, "language", None) in LANGUAGES]
+    terms = [row["o"] for row in rows if "/value/" not in row["q"].value and is_readable(row["o"])]
     precisions = (row["precision"].value for row in rows if "precision" in row)
     return Timed(min(terms, key=str), min(map(int, filter(str.isdecimal, precisions)), default=None)) if terms else None

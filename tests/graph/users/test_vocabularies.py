@@ -106,6 +106,27 @@ def test_a_direct_triple_may_stand_for_a_year_or_month(embedded, stored, day, ex
     assert judged(embedded, ADA, ("dateOfBirth", day))[0].startswith(expected)
 
 
+@on_every_store
+def test_labels_in_the_english_of_any_region_link(graph):
+    load_turtle(graph, 'ex:a rdfs:label "Ada Quist"@en-AU ; kg:title "poet"@en-NG . ex:b rdfs:label "Bo Lind"@fr .')
+    assert judged(graph, ADA, ("title", "poet")) == [KNOWN]
+    assert subject(graph, "Bo Lind", ("title", "poet")) != "http://example.org/b"
+
+
+def test_labels_beyond_the_sample_of_languages_link_in_the_usual_ones(embedded, monkeypatch):
+    monkeypatch.setattr("kgupdate.graph.users.triples._SAMPLE_SIZE", 1)
+    load_turtle(embedded, 'ex:a rdfs:label "Ada Quist"@en-GB . ex:b rdfs:label "Bo Lind" . ex:c rdfs:label "Cy"@fr .')
+    assert [subject(embedded, name, ("title", "poet"))[-2:] for name in (ADA, "Bo Lind")] == ["/a", "/b"]
+
+
+def test_a_wedding_is_news_where_the_graph_has_unmarried_partners(embedded):
+    load_turtle(embedded, f'{WIKIDATA} wd:Q901001 wdt:P451 wd:Q2 . wd:Q2 rdfs:label "Bo Lind"@en .')
+    assert judged(embedded, ADA, ("spouse", "Bo Lind", {"sentence": "Her partner is Bo Lind."})) == [KNOWN]
+    assert asserted(embedded) == []
+    assert judged(embedded, ADA, ("spouse", "Bo Lind", {"sentence": "She wed her partner Bo Lind."})) == [NEW]
+    assert [relation for _, relation, _ in asserted(embedded)] == ["spouse", "spouse"]
+
+
 def test_what_may_repeat_an_unlabelled_value_is_only_proposed(embedded):
     facts = "wdt:P106 wd:Q49757 ; wdt:P69 wd:Q901020 ; wdt:P19 wd:Q901021"
     load_turtle(embedded, f'{PREFIXES} wd:Q1 rdfs:label "Ada Quist"@en ; {facts} .')

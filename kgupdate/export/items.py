@@ -1,0 +1,74 @@
+"""Find a Wikibase's items for the things that facts name."""
+
+from collections.abc import Collection, Iterable
+
+from kgupdate.entities.names import is_distinctive, types_agree
+from kgupdate.graph.mappings import WIKIDATA, Vocabulary
+from kgupdate.graph.memory import Memory
+from kgupdate.graph.model import KnownEntity
+from kgupdate.graph.users.spellings import spellings
+from kgupdate.graph.users.things import NOT_A_PERSON
+from kgupdate.novelty.claims import Claim
+from kgupdate.novelty.values import Value
+
+
+class Items:
+    """For the things of some claims. One that isn't linked to an item may still have a namesake among them."""
+
+    def __init__(self, memory: Memory, wikibase: Vocabulary, claims: Collection[Claim]) -> None:
+        self._memory, self._wikibase = memory, wikibase
+        parts = (part for claim in claims for part in (claim.subject, claim.value, claim.qualifier))
+        iris = {part.iri for part in parts if part and part.iri}
+        memory.recall_entities(iris)
+        self._namesakes = self._find_namesakes([memory.entities[iri] for iri in iris if not wikibase.item_id(iri)])
+        self._told_by_name = self._find_told_by_name()
+
+    def is_item(self, thing: Value) -> bool:
+        return self._wikibase.item_id(thing.iri or "") is not None
+
+    def only_named(self, iris: Iterable[str]) -> set[str]:
+        """An export of Wikidata labels the items that it refers to, and has none of their statements."""
+        items = {iri for iri in iris if iri.startswith(WIKIDATA)}
+        return items - self._memory.users.with_statements(items)
+
+    def namesake(self, thing: Value) -> str | None:
+        """The one item with the name and type of a thing that isn't linked."""
+        return self._namesakes.get(thing.iri or "")
+
+    def to_compare(self, claim: Claim) -> Claim:
+        """With every namesake in place of its thing, since a name is enough to keep a fact out of the export."""
+        subject, value = (end._replace(iri=self.namesake(end) or end.iri) for end in (claim.subject, claim.value))
+        return Claim.stated(subject, claim.relation, value, claim.qualifier)
+
+    def to_write(self, claim: Claim) -> Claim:
+        """With only those namesakes that a name is enough to tell."""
+
+        def item(thing: Value) -> Value:
+            return thing._replace(iri=self.namesake(thing)) if thing.iri in self._told_by_name else thing
+
+        return Claim(item(claim.subject), claim.relation, item(claim.value), claim.qualifier and item(claim.qualifier))
+
+    def _find_namesakes(self, things: list[KnownEntity]) -> dict[str, str]:
+        labels = {thing: spellings(thing.names[0], thing.type) for thing in things if thing.names}
+        bearers = self._memory.users.bearers(set[str]().union(*labels.values()))
+        self._memory.recall_entities(set[str]().union(*bearers.values()))
+        found = {}
+        for thing, forms in labels.items():
+            items = {iri for label in forms for iri in bearers[label] if self._wikibase.item_id(iri)}
+            fitting = [iri for iri in items if _may_be(thing.type, self._memory.entities[iri].type)]
+            if len(fitting) == 1:
+                found[thing.iri] = fitting[0]
+        return found
+
+    def _find_told_by_name(self) -> set[str]:
+        """A name is not enough for a person, a "Labour Party", or a body whose link is in doubt."""
+        things = [self._memory.entities[iri] for iri in self._namesakes]
+        bodies = [t for t in things if t.type not in (None, "person", "place") and is_distinctive(t.names[0], t.type)]
+        links = self._memory.links_to(bodies)
+        undoubted = {body.iri for body in bodies if all(link.certainty != "doubtful" for link in links[body])}
+        return undoubted | {thing.iri for thing in things if thing.type == "place"}
+
+
+def _may_be(ours: str | None, theirs: str | None) -> bool:
+    """Whether the types allow it. An item that an export only labels has none."""
+    return ours != "person" if theirs == NOT_A_PERSON else theirs is None or types_agree(ours, theirs)
