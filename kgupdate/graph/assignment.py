@@ -114,7 +114,7 @@ class Assigner:
         found = self._memory.users_stance(tally.claim)
         if found == Stance():
             return self._stance_of_absent_reference(fact)
-        return self._memory.users_stance(tally.claim, tally.key_mentions) if found.over else found
+        return self._memory.users_stance(tally.claim, tally.key_mentions) if found.over or found.unmarried else found
 
     def _stance_of_absent_reference(self, fact: Fact) -> Stance:
         """A command without --reference must not assert what that graph was found to hold, or to deprecate."""

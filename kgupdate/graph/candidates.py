@@ -11,8 +11,8 @@ from kgupdate.entities.text import fold
 from kgupdate.graph.memory import CROWD, Memory
 from kgupdate.graph.minting import explicit_id
 from kgupdate.graph.model import KnownEntity, Link
+from kgupdate.graph.users.spellings import spellings
 from kgupdate.graph.users.things import NOT_A_PERSON
-from kgupdate.graph.users_data import spellings
 from kgupdate.graph.vocabulary import as_iri
 from kgupdate.records import THING, VALUE_TYPES, Entity, Scope
 

@@ -63,7 +63,7 @@ def judge(item: Evidence, memory: Memory) -> Judgement:
         return Judgement(by_rule.fact if by_rule else None, "known")
     if by_rule and by_rule.fact:
         resumed = by_rule.fact.state and by_rule.fact.state.in_users_data and not users.agrees
-        return by_rule._replace(verdict="new") if resumed and memory.users_stance(claim).over else by_rule
+        return by_rule._replace(verdict="new") if resumed and memory.users_stance(claim).knows else by_rule
     if users.agrees:
         return Judgement(None, "refines")
     judgement = by_rule or _by_likeness(item, [] if claim.relation.kind == "open" else near[:CROWD], memory)
