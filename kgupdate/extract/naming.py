@@ -7,7 +7,6 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from kgupdate.entities import names
-from kgupdate.entities.body_names import is_common_noun
 from kgupdate.entities.finder import NameFinder, NameSpan
 from kgupdate.entities.forms import gather_forms
 from kgupdate.extract.edges import tidy
@@ -52,10 +51,9 @@ def name_entities(words: Words, given: Sequence[NameSpan], tagged: Sequence[Tagg
 
 
 def unclearly_named(named: Iterable[Named], tagged: Sequence[Tagged], words: Words) -> set[Entity]:
-    """Those whose name may be only a part of one, as "Nine" is of "Bali Nine", or none, like "the Trust"."""
+    """Those whose name may be only a part of one, as "Nine" is of "Bali Nine", or may run on past its end."""
     clear = {clean(words.written(name.span)) for name in _tidied(tagged, words) if name.clear}
-    found = {entity for _, entity in named if entity.scope == "found"}
-    return {e for e in found if e.name not in clear or (e.type != "person" and is_common_noun(e.name))}
+    return {entity for _, entity in named if entity.scope == "found" and entity.name not in clear}
 
 
 def _tidied(tagged: Iterable[Tagged], words: Words) -> Iterator[Tagged]:

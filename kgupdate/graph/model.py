@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from kgupdate.entities.body_names import is_common_noun
 from kgupdate.novelty.claims import Claim
 from kgupdate.novelty.values import Value
 from kgupdate.ontology import Relation
@@ -86,7 +87,8 @@ class Link:
         if self.given_id or self.entity.users or self.type == "place":
             return False
         by_initials = self.type == "person" and re.fullmatch(r"(?:[A-Z]\. ?)+[A-Z]?", label) is not None
-        return by_initials or (" " in label and label.islower() and quote != quote.lower())
+        by_kind = self.type != "person" and is_common_noun(label)
+        return by_initials or by_kind or (" " in label and label.islower() and quote != quote.lower())
 
     @property
     def seniority(self) -> tuple[int, int, str]:

@@ -16,9 +16,8 @@ _ADJECTIVES = r"(?:(?:new|former|then|current|outgoing|incoming|acting|interim|l
 _OTHER_TITLE = r"(?:[\w-]+ ){0,2}[\w-]+(?<!ed)(?<!works)(?<!writes)"
 """It ends in no verb: a "novelist and poet worked for Acme" was not its novelist."""
 _EMPLOYER_THEN_TITLE = re.compile(rf"(?:['\u2019]s?)? {_ADJECTIVES}(?:{_OTHER_TITLE}(?:,| and) )?")
-_TITLE_THEN_EMPLOYER = re.compile(
-    rf"(?:(?:,| and) {_OTHER_TITLE})? (?:of|at|for|with) (?:the )?(?:(?!and )[a-z-]+ ){{0,3}}"
-)
+_NEXT_TITLE = re.compile(rf"(?:,| and) {_OTHER_TITLE}(?= (?:of|at|for|with) )")
+_TITLE_THEN_EMPLOYER = re.compile(r" (?:of|at|for|with) (?:the )?(?:(?!and )[a-z-]+ ){0,3}")
 _NOT_POSSESSIVE = r"(?![\w'\u2019])"
 """The head of "Acme's research unit" is not the head of Acme."""
 _DESCRIPTION_ENDS = (
@@ -68,8 +67,11 @@ def _employer(title: Mention, employments: Sequence[Mention], *, sole_office: bo
         return None
     before, after = _around(title)
     employers = {employment.object: employment for employment in employments if employment.object}
+    # A "president and chair of Acme" is its president, but a "hotel owner and chair of Acme" is not its hotel owner.
+    next_title = _NEXT_TITLE.match(after) if _is_post_at_a_body(title.value) else None
+    after_titles = after[next_title.end() :] if next_title else after
     for employer in employers:
-        if any(_ties_title_to(name, before, after) for name in employer.names):
+        if any(_ties_title_to(name, before, after_titles) for name in employer.names):
             return employer
     # "Acme has named Jane Doe chief executive" leaves no doubt either.
     if sole_office and len(employers) == 1 and is_office(title.value) and not names_jurisdiction(title.value):
@@ -84,6 +86,10 @@ def _employer(title: Mention, employments: Sequence[Mention], *, sole_office: bo
     if named and (title.ended or is_company_post(title.value)) and not country_named(named[1]):
         return named[1] if fold(named[1])[-1] not in _NO_BODY else None
     return _body_left(after, employers) if title.ended and is_company_post(title.value) else None
+
+
+def _is_post_at_a_body(title: str) -> bool:
+    return (is_office(title) or is_company_post(title)) and not (names_jurisdiction(title) or " of " in title)
 
 
 def _body_left(after: str, employers: dict[Entity, Mention]) -> Entity | str | None:

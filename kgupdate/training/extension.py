@@ -13,7 +13,6 @@ from typing import NamedTuple
 
 import onnx
 import torch
-from onnx.numpy_helper import to_array
 from torch import Tensor, nn
 from torch.nn import functional
 
@@ -30,7 +29,8 @@ from kgupdate.training.augment import Augmenter
 from kgupdate.training.examples import Example, build_example, split_long
 from kgupdate.training.export import export_head
 from kgupdate.training.labels import LabelledDocument, read_labelled
-from kgupdate.training.network import Head
+from kgupdate.training.network import Head, linear_of
+from kgupdate.training.stored_weights import load_weights, stored_weights
 
 _FEW_PASSAGES = 600
 """Fewer that state a fact are made up to this number by copies with other names."""
@@ -93,7 +93,7 @@ def _trained_head(
     stating = [passage for passage in passages if passage.facts]
     passages += [augmenter.vary(random.choice(stating), random) for _ in range(_FEW_PASSAGES - len(stating))]
     encoded = [one for passage in passages if (one := _encode(passage, model, relations, random)).example.head]
-    head = _copy_of_head(DEFAULT_MODEL / HEAD, encoded[0].vectors.shape[1], len(relations))
+    head = _copy_of_head(encoded[0].vectors.shape[1], len(relations))
     _fit(head, encoded, random, on_step)
     return head
 
@@ -109,19 +109,13 @@ def _encode(passage: LabelledDocument, model: Model, relations: Sequence[Relatio
     return _Encoded(torch.from_numpy(vectors).half(), build_example(whole, model.vocabulary, relations, random))
 
 
-def _copy_of_head(path: Path, width: int, relations: int) -> Head:
-    """With new outputs. The file's int8 products come in the order of the head's linear layers."""
-    graph, head = onnx.load(path).graph, Head(width, relations)
-    stored = {tensor.name: torch.tensor(to_array(tensor)) for tensor in graph.initializer}
-    products = (node.input[1].removesuffix("_quantized") for node in graph.node if node.op_type == "MatMulInteger")
-    layers = (name for name, module in head.named_modules() if isinstance(module, nn.Linear))
-    for layer, product in zip(layers, products, strict=True):
-        steps = stored[f"{product}_quantized"].float() - stored[f"{product}_zero_point"]
-        stored[f"{layer}.weight"] = (steps * stored[f"{product}_scale"]).T
-    stored["project.weight"] = functional.pad(stored["project.weight"], (0, width // 2))
-    head.load_state_dict(
-        {name: own if name.startswith("out.") else stored[name] for name, own in head.state_dict().items()}
-    )
+def _copy_of_head(width: int, relations: int) -> Head:
+    """With new outputs, and with further inputs that count for nothing yet."""
+    head = Head(width, relations)
+    new_outputs = head.out
+    load_weights(head, stored_weights(DEFAULT_MODEL / HEAD))
+    head.project = linear_of(functional.pad(head.project.weight, (0, width // 2)), head.project.bias)
+    head.out = new_outputs
     return head
 
 

@@ -18,6 +18,8 @@ def groups(kind, *names):
         ("organization", ["Acme Inc.", "Acme"]),
         ("organization", ["World Health Organization", "WHO"]),
         ("organization", ["Labour Party", "Labour"]),
+        ("organization", ["Kroner", "Kroner's"]),
+        ("organization", ["Woodland Heritage Trust", "Trust"]),
     ],
 )
 def test_the_forms_of_one_name_are_one_entity_under_the_fullest(kind, names):

@@ -9,6 +9,7 @@ import pytest
 from kgupdate import Document, Entity, Extractor, evaluate, read_documents
 from kgupdate.errors import ModelError
 from kgupdate.extract.parallel import read_all
+from kgupdate.graph.tally import ACCEPTANCE_BAR
 from tests.helpers import EXAMPLE
 
 OBITUARY = "British sculptor Maud Ellery died of pneumonia on Monday. She was married to Tomas Brandt."
@@ -27,6 +28,15 @@ def test_it_finds_the_entities_and_resolves_dates_against_the_document(extractor
         ("Maud Ellery", "spouse", "Tomas Brandt"),
         ("Tomas Brandt", "spouse", "Maud Ellery"),
     }
+
+
+def test_a_fact_with_an_unclear_name_is_reported_and_left_to_a_reviewer(extractor, monkeypatch):
+    def confidence():
+        return next(m.confidence for m in extractor.extract(OBITUARY) if m.relation == "causeOfDeath")
+
+    assert confidence() > ACCEPTANCE_BAR
+    monkeypatch.setattr("kgupdate.extract.windows._CLEAR_EDGES", 2)
+    assert confidence() < ACCEPTANCE_BAR
 
 
 def test_an_undated_document_is_not_resolved_against_today(extractor):

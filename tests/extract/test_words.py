@@ -21,11 +21,16 @@ def sentences(text):
     [
         ["Dr. J. Byrne of Acme Inc. left.", "She was 3.5 years in."],
         ["He moved to the U.S.", "The rest stayed."],
+        ["The peak is 3,776 m.", "Bergen lies below."],
         ['"Who knows?"', "Nobody did."],
     ],
 )
 def test_sentences(expected):
     assert sentences(" ".join(expected)) == expected
+
+
+def test_a_soft_hyphen_parts_no_word():
+    assert Words.from_text("two organi\u00adzations").forms == ["two", "organi\u00adzations"]
 
 
 def test_a_headline_is_a_sentence_and_a_wrapped_line_is_not():

@@ -20,10 +20,58 @@ def subjects(graph, *lines):
         ("title", "poet", "Ada B. Quist", "Ada C. Quist", False),
         ("title", "poet", "Al Quist Jr.", "Al Quist", False),
         ("title", "poet", "Quist", "Quist", False),
+        ("title", "poet", "Sheikh Omar Quist", "Omar Quist", True),
+        ("title", "poet", "Omar Fatah al-Sahil", "Omar Fattah el-Sahil", True),
+        ("title", "poet", "Ada Maria Quist", "Ada Maria Luz Quist", True),
+        ("title", "poet", "Al Walker Quist", "Al Herbert Walker Quist", False),
+        ("inception", "1990", "World Harbour Organisation", "World Harbor Organization", True),
+        ("inception", "1990", "Union of the Paper and Print Trades", "Union of Paper, Print Trades", True),
+        ("inception", "1990", "TradeWind", "Trade Wind", True),
+        ("inception", "1990", "Miami University", "University of Miami", False),
+        ("inception", "1990", "Giant", "Giants", False),
+        ("inception", "1990", "Trust", "Trust", False),
     ],
 )
 def test_names_link_across_documents_where_that_is_safe(graph, relation, value, one, other, same):
     first, second = subjects(graph, said(one, relation, value), said(other, relation, value))
+    assert (first == second) is same
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "same"),
+    [
+        ("Joseph Lindqvist", "Joe Lindqvist", True),
+        ("Robert Lindqvist", "Bob Lindqvist", True),
+        ("Philip Lindqvist", "Phillip Lindqvist", True),
+        ("Omar Haniya", "Omar Haniyah", True),
+        ("C. Ray Lindqvist", "Ray Lindqvist", True),
+        ("Daniel Lindqvist", "Daniela Lindqvist", False),
+        ("John Lindqvist", "Joan Lindqvist", False),
+        ("Li Peng", "Li Ping", False),
+    ],
+)
+def test_a_variant_of_a_name_links_only_through_a_fact_in_common(graph, one, other, same):
+    first, second = subjects(graph, said(one, "title", "senator"), said(other, "title", "senator"))
+    assert (first == second) is same
+
+
+def test_a_variant_of_a_name_with_only_a_country_in_common_stays_apart(graph):
+    first, second = subjects(graph, *(said(name, "nationality", "Norway") for name in ("Joseph Quist", "Joe Quist")))
+    assert first != second
+
+
+@pytest.mark.parametrize(
+    ("name", "countries", "same"),
+    [
+        ("News Corp", ["United States", "United Kingdom"], True),
+        ("State Department", ["United States", "Iraq"], True),
+        ("Republican Party", ["United States", None], True),
+        ("Republican Party", ["Iraq", "Iraq"], False),
+        ("Commission", ["Canada", "Canada"], False),
+    ],
+)
+def test_the_country_of_a_story_is_not_given_to_every_body_in_it(graph, name, countries, same):
+    first, second = subjects(graph, *(said(name, "headquarters", "X", document_country=c) for c in countries))
     assert (first == second) is same
 
 

@@ -202,10 +202,11 @@ def test_initials_or_a_description_name_no_one(graph):
         graph,
         said("J.K.", "title", "leader"),
         said("power plant", "headquarters", "Leeds", sentence="The power plant in Leeds shut."),
+        said("Trust", "headquarters", "Leeds"),
         said("J.K. Rowling", "title", "author"),
         said("acme mills", "headquarters", "leeds", sentence="acme mills of leeds shut."),
     )
-    assert [outcome.status for outcome in outcomes] == ["proposed", "proposed", "accepted", "accepted"]
+    assert [outcome.status for outcome in outcomes] == ["proposed"] * 3 + ["accepted"] * 2
 
 
 def test_a_rank_before_the_name_is_no_part_of_the_post(graph):
@@ -230,6 +231,15 @@ def test_an_appointment_is_at_the_employer_and_an_occupation_is_not(graph):
     )
     titles = [(fact.value, fact.qualifier) for fact in graph.facts("Ada Quist") if fact.relation == "title"]
     assert titles == [("chief executive", "Acme"), ("novelist", None)]
+
+
+@pytest.mark.parametrize(
+    ("title", "qualifier"), [("president", "Acme"), ("hotel owner", None), ("Mayor of Bergen", None)]
+)
+def test_a_title_shares_the_employer_of_the_next_only_if_it_is_a_post_at_a_body(graph, title, qualifier):
+    there = {"sentence": f"Ada Quist, {title} and chair of Acme, spoke."}
+    add(graph, said("Ada Quist", "title", title, **there), said("Ada Quist", "employeeOf", "Acme", **there))
+    assert [fact.qualifier for fact in graph.facts("Ada Quist") if fact.relation == "title"] == [qualifier]
 
 
 def test_a_password_in_a_documents_address_is_not_stored(graph):

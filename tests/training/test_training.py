@@ -1,7 +1,9 @@
 """Real training, from a tiny encoder with random weights."""
 
 import json
+import re
 import shutil
+from functools import partial
 from importlib.util import find_spec
 from itertools import product
 from pathlib import Path
@@ -67,15 +69,18 @@ def test_an_interrupted_training_goes_on_from_its_checkpoint(encoder, monkeypatc
     monkeypatch.setattr("kgupdate.training.fit._CHECKPOINT_SECONDS", 0)
     training, steps = labelled("train.jsonl", ["Ada"]), []
 
-    def on_step(status):
-        steps.append(int(status.split()[1]))
-        if steps == [1, 2, 3]:
-            raise KeyboardInterrupt
+    def on_progress(status):
+        if step := re.match(r"(\w)\w+: step (\d+)", status):
+            steps.append(step[1] + step[2])
+            if steps[-1] in ("L3", "R2") and steps.count(steps[-1]) == 1:
+                raise KeyboardInterrupt
 
-    with pytest.raises(KeyboardInterrupt):
-        train_labels(training, "model", encoder=encoder, layers=1, epochs=5, on_progress=on_step)
-    train_labels(training, "model", encoder=encoder, layers=1, epochs=5, on_progress=on_step)
-    assert steps == [1, 2, 3, 3, 4, 5]
+    train = partial(train_labels, training, "model", encoder=encoder, layers=1, epochs=5, on_progress=on_progress)
+    for _ in range(2):
+        with pytest.raises(KeyboardInterrupt):
+            train()
+    train()
+    assert steps == "L1 L2 L3 L3 L4 L5 R1 R2 R2".split()
 
 
 def test_training_on_the_dev_documents_is_refused():
