@@ -13,7 +13,7 @@ from kgupdate.graph.model import Evidence, Head, KnownDocument, KnownEntity, Lin
 from kgupdate.graph.neighbours import Neighbours
 from kgupdate.graph.tally import Tally
 from kgupdate.graph.users.held import Held
-from kgupdate.graph.users.stance import Stance, resumes, stance
+from kgupdate.graph.users.stance import Stance, resumes, stance, tells_of_marriage
 from kgupdate.graph.users_data import UsersData, live_claims
 from kgupdate.graph.vocabulary import KG, PROV
 from kgupdate.novelty.claims import Claim
@@ -250,6 +250,8 @@ class Memory:
             located = ", ".join([claim.value.text, *self.users.areas([claim.value.iri])[claim.value.iri]])
             within = stance(claim._replace(value=claim.value._replace(text=located)), statements, theirs)
             found = within if within.agrees else found
+        if found.unmarried and any(tells_of_marriage(item.quote) for item in evidence):
+            return Stance()
         if found.over and found.held and any(resumes(item, found.held) for item in evidence):
             dead = any(held.relation.states_death for end in claim.entities for held in self.users_claims(end))
             return found if dead else Stance()
