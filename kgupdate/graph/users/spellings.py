@@ -7,6 +7,7 @@ from kgupdate.entities.japanese import is_japanese, without_legal_form
 
 _INITIAL = re.compile(r"\b([A-Z])(?:\. ?| )(?=\w)")
 _MIDDLE_INITIAL = re.compile(r"^(\w\w+) [A-Z]\.? (\w\w+)$")
+_PARTICLE = re.compile(r"(?<= )(Al|Bin|Da|De|Del|Der|Di|El|Ibn|La|Le|Van|Von)(?=[ -])")
 _LEGAL_FORM = re.compile(r",? (Inc|Corp|Corporation|Co|Company|Ltd|Limited|plc|PLC|LLC)\.?$")
 _LEGAL_FORMS = ("", " Inc.", " Inc", ", Inc.", " Corporation", " Corp.", " Corp", " Ltd", " Ltd.", " Limited", " plc")
 _APOSTROPHES = ("'", "\u2019"), ("\u2019", "'")
@@ -23,5 +24,6 @@ def spellings(name: str, kind: str | None) -> list[str]:
         forms += [f"The {core}", *(core + legal_form for legal_form in _LEGAL_FORMS)]
     elif kind == "person":
         forms += [_INITIAL.sub(r"\1. ", name), _INITIAL.sub(r"\1 ", name), _MIDDLE_INITIAL.sub(r"\1 \2", name)]
+        forms.append(_PARTICLE.sub(lambda particle: particle[0].lower(), name))
     forms += [normalize("NFD", form) for form in forms if not form.isascii()]
     return list(dict.fromkeys(form.replace(old, new) for form in forms for old, new in _APOSTROPHES))

@@ -48,6 +48,33 @@ def test_it_takes_a_fact_to_choose_and_none_against(bearers, statements, chosen)
         assert offered == (set() if chosen else {f"{WD}Q{n + 1}" for n in range(len(bearers))})
 
 
+def test_a_lone_bearer_whom_one_text_does_not_fit_is_not_linked_by_name_until_another_confirms_them():
+    with KnowledgeGraph() as graph:
+        load_turtle(graph, people(CHEMIST))
+        stand_in = subject(graph, ADA, ("title", "Prime Minister"))
+        assert subject(graph, ADA, ("award", "Golden Quill")) == stand_in != f"{WD}Q1"
+        assert subject(graph, ADA, ("title", "chemist")) == subject(graph, ADA, ("award", "Big Prize")) == f"{WD}Q1"
+
+
+def test_a_link_by_name_alone_does_not_confirm_itself_but_a_reviewers_does():
+    statements = ("award", "Golden Quill"), ("title", "Prime Minister")
+    with KnowledgeGraph() as graph:
+        load_turtle(graph, people(CHEMIST))
+        assert subject(graph, ADA, statements[0]) == f"{WD}Q1"
+        stand_in = subject(graph, ADA, *statements)
+        assert stand_in != f"{WD}Q1"
+        graph.entity_link(stand_in, f"{WD}Q1")
+        assert subject(graph, ADA, statements[1]) == f"{WD}Q1"
+
+
+def test_the_head_of_a_body_is_no_lone_bearer_of_another_trade():
+    with KnowledgeGraph() as graph:
+        load_turtle(graph, people(CHEMIST) + 'wd:Q2 rdfs:label "Bo van Lind"@en ; wdt:P31 wd:Q5 ; wdt:P106 wd:Q82955 .')
+        judged(graph, "Globex", ("topMember", ADA))
+        judged(graph, "Initech", ("topMember", "Bo Van Lind"))
+        assert rows(graph, "SELECT ?o { GRAPH ?g { ?s kg:topMember ?o } }") == [(f"{WD}Q2",)]
+
+
 @on_every_store
 def test_a_stand_in_stays_in_doubt_until_a_reviewer_chooses(graph):
     load_turtle(graph, people(POET, CHEMIST))
