@@ -96,7 +96,7 @@ class Linker:
             rivals = [bearer for bearer in bearers if bearer not in namesakes]
             theirs, ours = ([rival for rival in rivals if rival.users is users] for users in (True, False))
             known = self._through_neighbour(entity, bearers) or (None if bearers else self._under_variant(entity))
-            known = known or self._best_of_users(entity, clues, theirs) or self._best_of(entity, clues, ours)
+            known = known or self._best_of_users(entity, clues, theirs, ours) or self._best_of(entity, clues, ours)
             settled = known is not None and self._is_settled(entity, known, theirs if clues.names else [])
             known = known or self._own(entity, namesakes)
             others = [rival for rival in rivals if rival is not known]
@@ -144,7 +144,9 @@ class Linker:
                     certainty = "sure"
         return certainty
 
-    def _best_of_users(self, entity: Entity, clues: Clues, theirs: list[KnownEntity]) -> KnownEntity | None:
+    def _best_of_users(
+        self, entity: Entity, clues: Clues, theirs: list[KnownEntity], ours: list[KnownEntity]
+    ) -> KnownEntity | None:
         labelled = [known for known in theirs if fold(known.value.text) == fold(clues.label)]
         if entity.type == "place":
             typed = [known for known in labelled or theirs if known.type == "place"] or labelled or theirs
@@ -152,7 +154,7 @@ class Linker:
         said = {known: self._said(entity, known) for known in theirs}
         kind = entity.type or ("person" if all(known.type == "person" for known in theirs) else None)
         bare = not any(names.is_distinctive(name, kind) for name in clues.names)
-        best = choose(said, self._source.date, self._memory, bare=bare)
+        best = choose(said, self._source.date, self._memory, bare=bare, ours=ours)
         if best and bare and best not in labelled:  # a surname, where they don't go by it alone
             return best if any(map(is_telling, self._shared(entity, best))) else None
         # That a body has the name as an alias counts for less. A person's other names are theirs all the same.
