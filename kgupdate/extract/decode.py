@@ -38,7 +38,7 @@ def decode_window(window: Window, words: Words, named: Sequence[Named], model: M
     for span, entity in present:
         places.setdefault(entity, []).append(span)
     subjects = {entity: Subject(entity.type or "organization", spans) for entity, spans in places.items()}
-    sentence_numbers = np.array([words.sentence_number(word) for word in window.positions.tolist()])
+    sentence_numbers = np.array([*map(words.sentence_number, window.positions.tolist())])
     relations = [target_relations().get(name) for name in (*model.manifest.relations, *model.manifest.added)]
 
     entities = list(subjects)
@@ -58,7 +58,8 @@ def decode_window(window: Window, words: Words, named: Sequence[Named], model: M
             )
             for (start, end), value in values:
                 # The edges of a phrase are less sure than the fact, so its best word counts too.
-                score = float(inside[start:end].mean() + inside[start:end].max()) / 2
+                of_words = inside[start:end].tolist()
+                score = (sum(of_words) / len(of_words) + max(of_words)) / 2
                 if score <= _FLOOR:
                     continue
                 span = Span(int(window.positions[start]), int(window.positions[start]) + end - start)
@@ -75,12 +76,12 @@ def _other_names(subject: Entity, relation: Relation, present: Sequence[Named]) 
 def _names_in(window: Window, named: Sequence[Named]) -> list[Named]:
     """The names that lie wholly in the window, with spans that count in it."""
     local = {word: position for position, word in enumerate(window.positions.tolist())}
-    present = []
-    for word, position in local.items():
-        at = bisect_left(named, word, key=lambda name: name.span.start)
-        if at < len(named) and named[at].span.start == word and named[at].span.end - 1 in local:
-            present.append(Named(Span(position, local[named[at].span.end - 1] + 1), named[at].entity))
-    return present
+    first, last = (bisect_left(named, word, key=lambda name: name.span.start) for word in (min(local), max(local) + 1))
+    return [
+        Named(Span(local[start], local[end - 1] + 1), entity)
+        for (start, end), entity in named[first:last]
+        if start in local and end - 1 in local
+    ]
 
 
 def _phrases(inside: Floats, begins: Floats, window: Window, words: Words) -> list[Span]:

@@ -1,7 +1,8 @@
 """The network's inputs. Training and extraction build them with the same code."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -78,16 +79,20 @@ class Vocabulary:
 
     def running_totals(self, words: Words, counted: NDArray[np.bool_] | bool = True) -> Integers:
         """How many pieces come before each word, and at last how many there are. Only `counted` words add to it."""
-        sizes = np.array([len(self.pieces(form)) for form in words.forms], dtype=np.int64)
+        sizes = _integers(map(len, map(self.pieces, words.forms)))
         return np.pad(np.cumsum(sizes * counted), (1, 0))
 
     def encode(self, forms: Sequence[str]) -> EncoderInput:
-        by_word = [self.pieces(form) for form in forms]
-        lengths = np.array([len(pieces) for pieces in by_word], dtype=np.int64)
-        pieces = [self._opening, *(piece for word in by_word for piece in word), self._closing]
-        cases = np.pad(np.repeat(np.array([_case(form) for form in forms], dtype=np.int64), lengths), 1)
+        by_word = list(map(self.pieces, forms))
+        lengths = _integers(map(len, by_word))
+        pieces = _integers(chain([self._opening], *by_word, [self._closing]))
+        cases = np.pad(np.repeat(_integers(map(_case, forms)), lengths), 1)
         last = np.cumsum(lengths)
-        return EncoderInput(np.array(pieces, dtype=np.int64), cases, last - lengths + 1, last)
+        return EncoderInput(pieces, cases, last - lengths + 1, last)
+
+
+def _integers(values: Iterable[int]) -> Integers:
+    return np.fromiter(values, dtype=np.int64)
 
 
 def load_vocabulary(path: Path) -> Vocabulary:
@@ -100,6 +105,7 @@ def _vocabulary_as_of(path: Path, modified: int) -> Vocabulary:
     return Vocabulary(path)
 
 
+@lru_cache(maxsize=100_000)
 def _case(form: str) -> int:
     """The encoder is uncased, so letter case is an input of its own."""
     if form.islower():

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 LINE_BREAK = "¶"
-_WORD = re.compile(r"(?:[^\W_][\u00ad\u0300-\u036f]*)+|[\r\n]\s*|\S")
+_WORD = re.compile(r"(?:[^\W_]+[\u00ad\u0300-\u036f]*)++|[\r\n]\s*|\S")
 _CLOSERS = frozenset("\"'\u201d\u2019)]")
+_LAST_IN_SENTENCE = _CLOSERS | {".", "!", "?", LINE_BREAK}
 _ABBREVIATIONS = frozenset(
     """mr mrs ms dr prof st mt ft jr sr gen lt lieut col sgt maj capt cmdr adm cpl pfc pvt spc brig det insp supt
     sen rep gov pres rev hon fr inc corp co ltd bros dept univ no vs
@@ -50,7 +51,8 @@ class Words:
             forms.append(form)
             starts.append(match.start())
             ends.append(match.end())
-        openings = [i for i in range(len(forms)) if i == 0 or _opens_sentence(forms, starts, ends, i)]
+        after_marks = (i for i, form in enumerate(forms[:-1], 1) if form in _LAST_IN_SENTENCE)
+        openings = [0, *(i for i in after_marks if _opens_sentence(forms, starts, ends, i))] if forms else []
         return cls(text, forms, starts, ends, openings)
 
     def __len__(self) -> int:
