@@ -1,8 +1,10 @@
-"""Run a command of kgupdate, for its time and its peak memory."""
+"""Time a call, or a command of kgupdate with its peak memory."""
 
 import os
 import subprocess
 import sys
+import time
+from collections.abc import Callable
 from pathlib import Path
 
 # A child's peak counts its parent's memory, so a small process stands between.
@@ -13,6 +15,12 @@ _, status, usage = os.wait4(subprocess.Popen(sys.argv[1:], stderr=subprocess.DEV
 print(time.perf_counter() - start, usage.ru_maxrss // 1_000, file=sys.stderr)
 sys.exit(bool(status))
 """
+
+
+def seconds_of(work: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
 
 
 def measured(*arguments: object, out: Path | str = os.devnull) -> tuple[float, int]:

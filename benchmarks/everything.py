@@ -11,7 +11,6 @@ import os
 import subprocess
 import sys
 import tempfile
-import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import asdict
@@ -19,7 +18,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from articles import sample
-from commands import measured
+from commands import measured, seconds_of
 from pages import serving
 
 from kgupdate import AttributeExtractor, Document, Extractor, KnowledgeGraph, read_documents
@@ -34,9 +33,7 @@ def _time(seconds: float) -> str:
 
 
 def _timed(work: Callable[[], object]) -> str:
-    start = time.perf_counter()
-    work()
-    return _time(time.perf_counter() - start)
+    return _time(seconds_of(work))
 
 
 def _command(*arguments: object, out: Path | str = os.devnull) -> str:

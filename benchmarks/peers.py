@@ -7,18 +7,12 @@ Needs spaCy with en_core_web_sm, Java and Maven.
 
 import os
 import sys
-import time
-from collections.abc import Callable
+
+from commands import seconds_of
 
 _ARTICLES = 100
 _ROUNDS = 3
 _SPACY_BATCH_SIZES = (1, 4, 16)
-
-
-def _seconds(job: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    job()
-    return time.perf_counter() - start
 
 
 def main(path: str) -> None:
@@ -39,8 +33,8 @@ def main(path: str) -> None:
     # Turn about, and the best round of each. spaCy also gets its best batch size.
     ours, theirs = [], []
     for _ in range(_ROUNDS):
-        ours.append(_seconds(lambda: [extractor.extract(document) for document in documents]))
-        theirs += [_seconds(lambda n=n: list(nlp.pipe(texts, batch_size=n))) for n in _SPACY_BATCH_SIZES]
+        ours.append(seconds_of(lambda: [extractor.extract(document) for document in documents]))
+        theirs += [seconds_of(lambda n=n: list(nlp.pipe(texts, batch_size=n))) for n in _SPACY_BATCH_SIZES]
     seconds = {
         "kgupdate": min(ours),
         f"spaCy {spacy.__version__} en_core_web_sm": min(theirs),

@@ -58,7 +58,8 @@ _DESCRIPTORS = frozenset(
     """party group holding company corporation inc university college club football fc ac afc city united town
     computer system motor airline airway international technology software entertainment bank newspaper magazine
     agency news service representative movement band team enterprise industrie communication network royal
-    shipping air line energy oil steel mining radio food pharmaceutical insurance department federal national""".split()
+    shipping air line energy oil steel mining radio food pharmaceutical insurance department federal national
+    market store institution chemical""".split()
 )
 _AMERICAN_ENDINGS = {"isation": "ization", "our": "or", "mme": "m", "ence": "ense", "tre": "ter"}
 _BRITISH_ENDING = re.compile(rf"(?<=\w{{3}})(?:{'|'.join(_AMERICAN_ENDINGS)})$")

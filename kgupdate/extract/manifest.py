@@ -9,7 +9,6 @@ from typing import Self
 from kgupdate.errors import ModelError
 
 FORMAT_VERSION = 2
-"""Format 1 lacks `extractor` and `added`, and their defaults say what it meant."""
 MANIFEST, ONTOLOGY, TOKENIZER = "model.json", "ontology.ttl", "tokenizer.json"
 GATE, ENCODER, HEAD, ADDED_HEAD = "gate.onnx", "encoder.onnx", "head.onnx", "added-head.onnx"
 EXTRACTORS = ("neural", "linear")

@@ -18,6 +18,7 @@ def groups(kind, *names):
         ("organization", ["Acme Inc.", "Acme"]),
         ("organization", ["World Health Organization", "WHO"]),
         ("organization", ["Labour Party", "Labour"]),
+        ("organization", ["Good Foods Market", "Good Foods"]),
         ("organization", ["Kroner", "Kroner's"]),
         ("organization", ["Woodland Heritage Trust", "Trust"]),
     ],
