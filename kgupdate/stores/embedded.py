@@ -67,13 +67,20 @@ class EmbeddedStore(Store):
             self._store.bulk_extend(quads)
             self.writes += 1
 
-    def snapshot(self) -> Path:
+    @contextmanager
+    def snapshot(self) -> Iterator[Path]:
         """A copy as of now, made of hard links, for another process to read. A purge removes it."""
-        with self._translated_errors():
-            target = self._folder / SNAPSHOTS / secrets.token_hex(8)
-            target.parent.mkdir(exist_ok=True)
-            self._store.backup(target)
-        return target
+        if self._unwritable:  # then it doesn't change, and is its own snapshot
+            yield self._folder
+            return
+        target = self._folder / SNAPSHOTS / secrets.token_hex(8)
+        try:
+            with self._translated_errors():
+                target.parent.mkdir(exist_ok=True)
+                self._store.backup(target)
+            yield target
+        finally:
+            shutil.rmtree(target, ignore_errors=True)
 
     def close(self) -> None:
         if hasattr(self, "_store"):

@@ -70,7 +70,7 @@ def chart(bars: Sequence[Bar]) -> Chart:
 
 
 def _round_number_from(least: int) -> int:
-    round_numbers = (tenths * 10**power // 10 for power in count() for tenths in _ROUND_TENTHS)
+    round_numbers: Iterator[int] = (tenths * 10**power // 10 for power in count() for tenths in _ROUND_TENTHS)
     return next(number for number in round_numbers if number >= least)
 
 

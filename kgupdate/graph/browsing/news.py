@@ -12,7 +12,7 @@ from kgupdate.graph.browsing.calendar import DAY, MONTH, YEAR, touching
 from kgupdate.graph.browsing.catalogue import SAMPLE, Catalogue
 from kgupdate.graph.browsing.filters import Filters, words_of
 from kgupdate.graph.browsing.reader import Card, Searcher
-from kgupdate.graph.users_data import spellings
+from kgupdate.graph.users.spellings import spellings
 from kgupdate.graph.vocabulary import PUBLISHED, RDFS
 from kgupdate.novelty.values import Value
 

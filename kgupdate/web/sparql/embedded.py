@@ -1,13 +1,11 @@
 """Run a query on the embedded store, in a worker process that ends when it passes a limit."""
 
 import pickle
-import shutil
-import subprocess
 import sys
 import time
 import weakref
-from contextlib import suppress
-from pathlib import Path
+from contextlib import ExitStack, suppress
+from subprocess import DEVNULL, PIPE, Popen
 
 from kgupdate.errors import StoreError
 from kgupdate.stores.embedded import EmbeddedStore
@@ -47,12 +45,13 @@ class _Worker:
 
     def __init__(self, store: EmbeddedStore, limits: QueryLimits) -> None:
         self._store, self._limits, self._writes = store, limits, store.writes
-        snapshot = store.snapshot()
-        command = [sys.executable, "-P", worker.__file__, str(snapshot), str(limits.memory_megabytes * MEGABYTE)]
-        self._process = subprocess.Popen(
-            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
-        )
-        self.stop = weakref.finalize(self, _stop, self._process, snapshot)
+        with ExitStack() as resources:
+            snapshot = resources.enter_context(store.snapshot())
+            command = [sys.executable, "-P", worker.__file__, str(snapshot), str(limits.memory_megabytes * MEGABYTE)]
+            resources.enter_context(suppress(BrokenPipeError))  # in closing the pipe to a process that has ended
+            self._process = resources.enter_context(Popen(command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL))
+            resources.callback(self._process.kill)
+            self.stop = weakref.finalize(self, resources.pop_all().close)
 
     @property
     def is_fit(self) -> bool:
@@ -82,9 +81,3 @@ class _Worker:
         if status < 0:  # Rust aborts when it can't allocate
             return self._limits.out_of_memory()
         return StoreError("the store could not be read")
-
-
-def _stop(process: "subprocess.Popen[bytes]", snapshot: Path) -> None:
-    with suppress(OSError), process:
-        process.kill()
-    shutil.rmtree(snapshot, ignore_errors=True)

@@ -11,6 +11,7 @@ from SPARQLWrapper import CSV, GET, JSON, JSONLD, POST, POSTDIRECTLY, TURTLE, UR
 
 from kgupdate.graph.vocabulary import KG
 from tests.helpers import add, said, snapshot
+from tests.web import newsroom
 from tests.web.publishing.conftest import LOGIN, ask, embedded_only, values
 
 TITLES = "SELECT ?title { GRAPH ?fact { ?person kg:title ?title } }"
@@ -235,6 +236,16 @@ def test_the_memory_limit_ends_only_the_query(facts, client_of):
     growing = " ".join(f"BIND (CONCAT({', '.join([f'?v{n}'] * 10)}) AS ?v{n + 1})" for n in range(9))
     assert "memory" in ask(client, f"SELECT (STRLEN(?v9) AS ?n) {{ VALUES ?v0 {{ 'a' }} {growing} }}").text
     assert values(ask(client, TITLES)) == [("pilot",)]
+
+
+@embedded_only
+def test_a_store_on_a_read_only_disk_is_queried_and_left_whole(graph, facts, monkeypatch):
+    graph.store._store.flush()
+    monkeypatch.setattr(graph.store, "_unwritable", "Read-only file system")
+    folder = Path(graph.store.location)
+    with newsroom.client_of(graph) as client:
+        assert values(ask(client, TITLES)) == [("pilot",)]
+    assert ((folder / "snapshots").exists(), (folder / "CURRENT").exists()) == (False, True)
 
 
 @embedded_only
