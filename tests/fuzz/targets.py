@@ -36,7 +36,7 @@ from kgupdate.training.attributes.labels import read_seeds
 from kgupdate.training.wikipedia import markup
 from kgupdate.training.wikipedia.infoboxes import Mapping, read_subject
 from kgupdate.web.publishing.negotiation import PAGE_TYPES, best_type
-from kgupdate.web.publishing.vetting import Vetted
+from kgupdate.web.sparql.vetting import Vetted
 from tests.attributes.conftest import triple
 from tests.export.reading import exported
 from tests.export.test_nanopublications import nanopublications
@@ -294,17 +294,21 @@ def negotiation(data):
         assert best_type(f"{chosen} ; Q=0.0,{header}", PAGE_TYPES) != chosen
 
 
+def awkward_lines(name, value, sentence):
+    story = {"sentence": sentence, "document_title": value, "document_url": f"https://news.example/{value}"}
+    yield said("Ada Quist", "dateOfBirth", "1950", name, **story)
+    yield said("Ada Quist", "title", value, name, **story)
+    yield said(name, "employeeOf", value, name, **story)
+    yield said(name, f"attribute/{name}", value, name, **story)
+
+
 @contextmanager
 def stores_for(data):
-    """One with the input wherever a document's text can reach, and one that has only the user's own triples."""
-    name, value, sentence = cells(data, 3)
-    story = {"sentence": sentence, "document_title": value, "document_url": f"https://news.example/{value}"}
-    lines = [
-        said("Ada Quist", "dateOfBirth", "1950", **story),
-        said("Ada Quist", "title", value, **story),
-        said(name, "employeeOf", value, name, **story),
-        said(name, f"attribute/{name}", value, name, **story),
-    ]
+    """One with the input wherever a document's text can reach, and one that has only the user's own triples.
+
+    Opening them is slow, so an input may hold several documents.
+    """
+    lines = [line for document in data.split(b"^") for line in awkward_lines(*cells(document, 3))]
     with TemporaryDirectory() as folder, chdir(folder), KnowledgeGraph("a") as graph, KnowledgeGraph("b") as empty:
         for one in (graph, empty):
             load_turtle(one, "<http://www.wikidata.org/entity/Q1> rdfs:label 'Ada Quist'@en ; a foaf:Person .")
@@ -312,10 +316,10 @@ def stores_for(data):
         yield graph, empty
 
 
-AWKWARD = '=1+1;@A "x" |y~\t\\u0041 <b> é\u2028東京~"""\r\n/* \x0b -1', 'Bo Lind~about 3.5 km~a b?c="d"|e#f'
+AWKWARD = '=1+1;@A "x" |y~\t\\u0041 <b> é\u2028東京~"""\r\n/* \x0b -1^Bo Lind~about 3.5 km~a b?c="d"|e#f'
 
 
-@target(*AWKWARD)
+@target(AWKWARD)
 def rdf_exports(data):
     """rdflib shares no code with what writes them."""
     with stores_for(data) as (graph, _):
@@ -331,7 +335,7 @@ def rdf_exports(data):
             assert one.is_valid and verify_trusty(one.rdf, one.metadata.np_uri, one.metadata.namespace)
 
 
-@target(*AWKWARD)
+@target(AWKWARD)
 def text_exports(data):
     with stores_for(data) as (graph, copy):
         # A tool splits a QuickStatements line at tabs and bars, and ends a string at its next quote.
@@ -341,7 +345,8 @@ def text_exports(data):
         rows = list(csv.DictReader(io.StringIO(exported(graph, "csv", status="all").lstrip("\ufeff"), newline="")))
         assert not [cell for row in rows for cell in row.values() if re.match(r"\s*([=@]|[+-][^\d])", cell)]
         for row in rows:  # apostrophes keep formulas from running
-            assert row["quote"].replace("'", "") == (graph.why(row["fact"]).evidence[0].sentence or "").replace("'", "")
+            quotes = [(citation.sentence or "").replace("'", "") for citation in graph.why(row["fact"]).evidence]
+            assert row["quote"].replace("'", "") in quotes
 
         copy.store.update(exported(graph, "sparql-update"))
         assert snapshot(copy) == snapshot(graph)

@@ -1,16 +1,20 @@
 """What users have stored must open in every later version. These files are never made again; a new format adds its own.
 
 `store-1` is an embedded store's folder and its backup. `model-2` was trained from random weights on toy sentences.
+`linear-2` was trained on an invented dump, and `taught-2` is that model after reviews in which lawyers were rejected.
 """
 
 import tarfile
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
 
 from kgupdate import Document, Extractor, KnowledgeGraph
+from kgupdate.sources.tracked import read_tracked
+from kgupdate.training.reviews.examples import read_examples
 from kgupdate.watch.bookmarks import Bookmark
-from tests.helpers import add, said, verdicts
+from tests.helpers import add, lacking, said, verdicts
 
 HERE = Path(__file__).parent
 ADA = "Ada Quist"
@@ -68,3 +72,26 @@ def test_a_model_of_format_2(job, confidence):
     [mention] = extractor.extract(Document("a", f"Paul Stone works as a {job} here."))
     assert (mention.relation, mention.value, mention.model) == ("title", job, "neural-d129743a4d")
     assert mention.confidence == pytest.approx(confidence, abs=0.04)
+
+
+@pytest.mark.parametrize(
+    ("model", "job", "confidence"),
+    [
+        ("linear-2", "painter", 0.49),
+        ("linear-2", "lawyer", 0.48),
+        ("taught-2", "painter", 0.84),
+        ("taught-2", "lawyer", 0.09),
+    ],
+)
+def test_a_linear_and_a_taught_model_of_format_2(model, job, confidence):
+    if find_spec("en_core_web_sm") is None:
+        lacking("the linear extractor needs spaCy's en_core_web_sm")
+    extractor = Extractor(model=HERE / model, threshold=0)
+    [mention] = extractor.extract(f"Oscar Reed was an English {job} from a small town.")
+    assert (mention.relation, mention.value) == ("title", f"English {job}")
+    assert mention.confidence == pytest.approx(confidence, abs=0.04)
+
+
+def test_what_else_those_models_hold():
+    assert ("Anna Marsh", "Annie Marsh") in [one.names for one in read_tracked(HERE / "linear-2" / "aliases.jsonl.gz")]
+    assert sorted(example.right for example in read_examples(HERE / "taught-2")) == [0] * 16 + [1] * 16
