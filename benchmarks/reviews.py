@@ -87,10 +87,8 @@ def report(name, model, test, asked):
         for mention, fact in evaluation.at(0).judgements
     }
     asked = asked or [key for key, (confidence, _) in judged.items() if confidence >= evaluation.threshold]
-    likelihoods = (
-        confidence if fact else 1 - confidence
-        for confidence, fact in map(judged.get, filter(judged.__contains__, asked))
-    )
+    answers = (judged[key] for key in asked if key in judged)
+    likelihoods = (confidence if fact else 1 - confidence for confidence, fact in answers)
     loss = fmean(-math.log(max(likelihood, 1e-3)) for likelihood in likelihoods)
     found, sure = evaluation.score(), evaluation.at(ACCEPTANCE_BAR).score()
     print(

@@ -26,7 +26,10 @@ NUMERAL = rf"(?>(?:{_COUNT}|(?=[十百千]))(?:[- ]?(?:{_SCALE})(?:(?: and)? ?{_
 
 
 def read_numeral(numeral: str) -> Decimal | None:
-    """None where its parts don't descend, and for "007", which is a code."""
+    """None where its parts don't descend, and for "007", which is a code.
+
+    Digits and small scales add up to a group, which a large scale then multiplies: 6千4百万, "two hundred million".
+    """
     parts: list[Decimal] = []
     group: list[Decimal] = []
     digits: Decimal | None = None

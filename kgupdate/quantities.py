@@ -23,6 +23,7 @@ _HEDGES: dict[Approximation, tuple[str, str]] = {
         "前後|程度|ほど|くらい|ぐらい|or so",
     ),
 }
+"""The words that may stand before a number, and after it."""
 _HEDGED = {
     name: re.compile(rf"^(?:just |well )?(?:{before}) ?| ?(?:{after})$", re.IGNORECASE)
     for name, (before, after) in _HEDGES.items()
@@ -35,6 +36,7 @@ _PART = re.compile(rf"(?P<numeral>{NUMERAL})[- ]?(?P<unit>(?:(?<=m|t|i)[23]\b|[^
 _CURRENCY_FIRST = re.compile(rf"(?P<unit>[^0-9]{{1,7}}?) ?(?P<numeral>{NUMERAL})(?P<scale>[kKmMbB])?(?: [A-Z]{{3}})?")
 _SHORT_SCALES = {"k": 10**3, "m": 10**6, "b": 10**9}
 _MAY_BE_A_NAME = re.compile("[一二三四五六七八九十百千].?")
+"""八戸 is a city, and not eight households."""
 
 
 class Unit(NamedTuple):
@@ -55,7 +57,7 @@ class Quantity(NamedTuple):
 
     @property
     def stored_amount(self) -> Decimal:
-        return (self.amount * self.unit.factor).quantize(_FINEST) + 0
+        return (self.amount * self.unit.factor).quantize(_FINEST) + 0  # adding turns -0 into 0
 
     def __str__(self) -> str:
         said = " ".join(filter(None, [self.approximation, f"{self.amount.normalize():f}", self.unit.symbol]))
@@ -84,12 +86,12 @@ def read_quantity(written: str) -> Quantity | None:
     opening = _OPENING.match(text)
     assert opening is not None
     text = text[opening.end() :] + _PER.get(opening["per"], "")
-    text = re.sub("秒([0-9]+)$", r".\1秒", text)
+    text = re.sub("秒([0-9]+)$", r".\1秒", text)  # 9秒58 is 9.58 seconds
     found = _with_unit_after(text) or _with_currency_first(text)
     if found is None:
         return None
     amount, unit = found
-    if max(amount, amount * unit.factor) >= _LARGEST or amount % _FINEST or 0 < amount * unit.factor < _FINEST:
+    if not _can_be_stored(amount, unit):
         return None
     return Quantity(-amount if opening["minus"] else amount, unit, approximation)
 
@@ -100,6 +102,11 @@ def with_hedge(text: str, start: int, end: int) -> tuple[int, int]:
         return start, end
     before, after = _HEDGE_BEFORE.search(text[:start]), _HEDGE_AFTER.match(text, end)
     return before.start() if before else start, after.end() if after else end
+
+
+def _can_be_stored(amount: Decimal, unit: Unit) -> bool:
+    stored = amount * unit.factor
+    return max(amount, stored) < _LARGEST and not amount % _FINEST and not 0 < stored < _FINEST
 
 
 def _unit(written: str) -> Unit | None:
@@ -121,7 +128,7 @@ def _with_unit_after(text: str) -> tuple[Decimal, Unit] | None:
         total, last, position = total + amount * unit.factor, unit, part.end()
     if last is None or position < len(text):
         return None
-    unit = units()[last.stored_as.lower()] if last.stored_as == "JPY" else last
+    unit = units()[last.stored_as.lower()] if last.stored_as == "JPY" else last  # 110円25銭 is in yen
     return total / unit.factor, unit
 
 

@@ -49,6 +49,7 @@ def date_in(value: str, meaning: Meaning, label: str, document_date: str | None)
         return None
     if japanese.is_japanese(value):
         date = resolve_japanese(value, document_date, recent_only=True)
+        # 111年 is far likelier a span of time than a year.
         is_duration = date and date < "1000" and value.endswith("年") and meaning.value != "date"
         return None if is_duration else date
     counts = meaning.value == "number" or in_singular(label) != label

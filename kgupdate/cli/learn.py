@@ -198,13 +198,17 @@ def evaluate(
         )
     if plot:
         draw(evaluation, plot)
+    if errors and not as_json:
+        _show_errors(evaluation)
+    _show_scores(evaluation, as_json)
+
+
+def _show_scores(evaluation: "Evaluation", as_json: bool) -> None:
     scores = {**evaluation.by_relation(), "all": evaluation.score(), "ended": evaluation.ended()}
     dates = evaluation.date_accuracy()
     if as_json:
         write_json([{**{name: _figures(score) for name, score in scores.items()}, "date_accuracy": dates}])
         return
-    if errors:
-        _show_errors(evaluation)
     rows = [[name, str(s.labelled), *(f"{x:.3f}" for x in (s.precision, s.recall, s.f1))] for name, s in scores.items()]
     show_table(["relation", "labelled", "precision", "recall", "F1"], rows)
     if dates is not None:

@@ -21,7 +21,7 @@ _DOMINANT_SHARE = 0.75
 
 @cache
 def _country_pattern() -> str:
-    """It takes タイ but not タイトル, 米大統領 but not 南米, and not 日本時間, which says nothing of a story's place."""
+    """It takes タイ but not タイトル, 米大統領 but not 南米, and not 日本時間, which is no sign of a story's place."""
     names = "|".join(sorted((re.escape(name) for name in countries() if len(name) > 1), key=len, reverse=True))
     in_full, abbreviated = f"(?<![ァ-ー])(?:{names})(?![ァ-ー])", f"(?<![{KANJI}])[米英仏独露](?=[{KANJI}の])"
     return f"(?:{in_full}|{abbreviated})(?!時間|[円語立自])"
@@ -43,7 +43,7 @@ def with_country(name: str, country: str) -> str:
 
 
 def country_of(names: Iterable[str], text: str) -> str | None:
-    """Of the generic ones among a text's names: the country before them, as in アメリカの民主党, or else the story's."""
+    """Of a text's generic names: the country before them, as in アメリカの民主党, or else the story's."""
     generic = "|".join(re.escape(name) for name in set(names) if split_generic(name) == (None, name))
     stated = set(_countries_in(text, followed_by=f"[の・]?(?:{generic})")) if generic else set()
     if not stated:

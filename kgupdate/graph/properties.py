@@ -24,7 +24,7 @@ def property_records(store: Store, facts: Mapping[Fact, State | None]) -> tuple[
     def is_used(relation: Relation, published: bool) -> bool:
         if (relation, published) in after:
             return True
-        if not any((relation, graph) in before for graph in (True, False)):
+        if not any((relation, graph) in before for graph in (True, False)):  # no fact has left it
             return (relation.iri, published) in filed
         graph, limit = records_graph(published), Fragment(len(changing) + 1)
         rows = store.select(fill("facts-of-property", property=NamedNode(relation.iri), records=graph, limit=limit))
@@ -38,4 +38,5 @@ def property_records(store: Store, facts: Mapping[Fact, State | None]) -> tuple[
 
 
 def _uses(states: list[State | None]) -> set[tuple[Relation, bool]]:
+    """Each open attribute, with whether its fact is published."""
     return {(s.claim.relation, s.status == "accepted") for s in states if s and s.claim.relation.kind == "open"}

@@ -48,10 +48,10 @@ class KnownSubject(NamedTuple):
 
     def with_surname(self) -> Self:
         """For a text that is known to speak of them."""
-        words = [
-            word for word in self.entity.name.replace(",", "").split() if names.surname(self.entity.name) in fold(word)
-        ]
-        return self.also_named(*words[-1:]) if self.entity.type == "person" else self
+        if self.entity.type != "person":
+            return self
+        surname, words = names.surname(self.entity.name), self.entity.name.replace(",", "").split()
+        return self.also_named(*[word for word in words if surname in fold(word)][-1:])
 
 
 def written_dates(text: str) -> Iterator[tuple[str, str]]:
@@ -65,19 +65,21 @@ def label(passage: Document, subjects: Iterable[KnownSubject], judged: frozenset
     named = dict.fromkeys(e for span in NameFinder(by_entity).find(passage.text) for e in span.entities)
     if not named:
         return None
-    facts, objects, lower_text = [], dict[str, Entity](), passage.text.lower()
-    for subject in map(by_entity.__getitem__, named):
-        for value in (value for value in subject.values if value.may_be_in(lower_text)):
-            if forms := _forms_in(passage.text, value, subject.entity):
-                same = next((entity for entity in named if entity.name == value.forms[0]), None)
-                target = (same or Entity(value.forms[0], value.type, forms)) if value.kind == "entity" else None
-                objects |= {target.id: target} if target and not same else {}
-                facts.append(
-                    LabelledFact(subject.entity.id, value.relation, forms, object=target.id if target else None)
-                )
-    others = [target for target in objects.values() if all(target.id != entity.id for entity in named)]
-    document = replace(passage, entities=(*named, *others))
-    return LabelledDocument(document, tuple(facts), judged, frozenset(target.id for target in others))
+    facts, lower_text = [], passage.text.lower()
+    named_by_name = {entity.name: entity for entity in reversed(named)}
+    others: dict[str, Entity] = {}  # those that are only values
+    for subject in named:
+        for value in by_entity[subject].values:
+            if not (value.may_be_in(lower_text) and (forms := _forms_in(passage.text, value, subject))):
+                continue
+            target = None
+            if value.kind == "entity":
+                target = named_by_name.get(value.forms[0]) or Entity(value.forms[0], value.type, forms)
+                if all(target.id != entity.id for entity in named):
+                    others[target.id] = target
+            facts.append(LabelledFact(subject.id, value.relation, forms, object=target.id if target else None))
+    document = replace(passage, entities=(*named, *others.values()))
+    return LabelledDocument(document, tuple(facts), judged, unjudged=frozenset(others))
 
 
 def _forms_in(text: str, value: KnownValue, subject: Entity) -> tuple[str, ...]:

@@ -2,11 +2,11 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
 from statistics import fmean
-from typing import NamedTuple, Self
+from typing import NamedTuple, Self, TypeVar
 
 from kgupdate.entities.text import FILLERS, fold, singular
 from kgupdate.extract.extractor import Extractor
@@ -14,6 +14,8 @@ from kgupdate.extract.parallel import read_all
 from kgupdate.ontology import relation_named
 from kgupdate.records import Mention
 from kgupdate.training.labels import Files, LabelledDocument, LabelledFact, read_labelled
+
+T = TypeVar("T")
 
 _BANDS = 10
 _RANKS = frozenset({"vice", "deputy", "assistant", "under"})
@@ -94,8 +96,9 @@ class Evaluation:
         return {relation: self.score(relation) for relation, _ in counts.most_common()}
 
     def ended(self) -> Score:
+        """Of telling that a fact has ended, among the facts that were found."""
         pairs = [(mention.ended, fact.ended) for mention, fact in self.judgements if fact]
-        return Score(sum(a and b for a, b in pairs), sum(a for a, _ in pairs), sum(b for _, b in pairs))
+        return Score(sum(map(all, pairs)), sum(said for said, _ in pairs), sum(true for _, true in pairs))
 
     def date_accuracy(self) -> float | None:
         right = [mention.date == fact.date for mention, fact in self.judgements if fact and fact.date]
@@ -144,16 +147,19 @@ def judge(labelled: LabelledDocument, mentions: Iterable[Mention]) -> Iterator[J
     for mention in sorted(mentions, key=lambda mention: -mention.confidence):
         subject = mention.subject.id
         if subject not in entities:
-            likeness = {id_: _likeness(mention.subject.name, names, is_name=True) for id_, names in entities.items()}
-            subject = max(likeness, key=likeness.__getitem__) if any(likeness.values()) else subject
-        is_name = relation_named(mention.relation).kind == "entity"
-        fits = {f: _likeness(mention.value, f.forms, is_name=is_name) for f in facts[subject, mention.relation]}
-        match = max(fits, key=fits.__getitem__) if any(fits.values()) else None
+            subject = _closest(mention.subject.name, entities, is_name=True) or subject
+        forms = {fact: fact.forms for fact in facts[subject, mention.relation]}
+        match = _closest(mention.value, forms, is_name=relation_named(mention.relation).kind == "entity")
         identity = match or (subject, mention.relation, mention.value.casefold())
         is_judged = labelled.judged is None or mention.relation in labelled.judged
         if identity not in seen and is_judged and subject not in labelled.unjudged:
             seen.add(identity)
             yield Judgement(mention, match)
+
+
+def _closest(said: str, forms: Mapping[T, Iterable[str]], *, is_name: bool) -> T | None:
+    likeness = {key: _likeness(said, own, is_name=is_name) for key, own in forms.items()}
+    return max(likeness, key=likeness.__getitem__) if any(likeness.values()) else None
 
 
 def _content(phrase: str) -> set[str]:

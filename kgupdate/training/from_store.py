@@ -40,7 +40,7 @@ def _known_subjects(store: Store, relations: Collection[Relation]) -> list[Known
     users, wanted = memory_of(store).users, {relation.name for relation in relations}
     from_each_end = (seen for claim in users.claims_of(relations) for seen in _from_each_end(claim))
     claims = [claim for claim in from_each_end if claim.relation.name in wanted]
-    described = users.describe(end.iri for claim in claims for end in (claim.subject, claim.value) if end.iri)
+    described = users.describe({end.iri for claim in claims for end in (claim.subject, claim.value) if end.iri})
 
     def names(end: Value) -> tuple[str, ...]:
         if end.iri is None:

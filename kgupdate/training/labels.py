@@ -96,18 +96,20 @@ def labelled_document(record: Mapping[str, Any], articles: Mapping[str, Document
     fields, document = Fields(record), document_from_record(with_text(record, articles))
     if document.entities is None or not fields.has("facts"):
         raise InputError("a labelled document needs 'entities' and 'facts'")
-    facts = tuple(
-        LabelledFact(
-            subject=fact.required("subject"),
-            relation=name if (name := fact.required("relation")) in all_relations() else relation_named(name).name,
-            forms=fact.texts("forms"),
-            ended=fact.flag("ended"),
-            object=fact.word("object"),
-            date=fact.word("date"),
-        )
-        for fact in fields.records("facts")
-    )
+    facts = tuple(map(_labelled_fact, fields.records("facts")))
     if unknown := {fact.subject for fact in facts} - {entity.id for entity in document.entities}:
         raise InputError(f"the subject {min(unknown)!r} is not among the 'entities'")
     judged = frozenset(fields.texts("relations")) if fields.has("relations") else None
     return LabelledDocument(document, facts, judged, frozenset(fields.texts("unjudged")))
+
+
+def _labelled_fact(fields: Fields) -> LabelledFact:
+    name = fields.required("relation")
+    return LabelledFact(
+        subject=fields.required("subject"),
+        relation=(all_relations().get(name) or relation_named(name)).name,  # labels may use the abstract ones too
+        forms=fields.texts("forms"),
+        ended=fields.flag("ended"),
+        object=fields.word("object"),
+        date=fields.word("date"),
+    )

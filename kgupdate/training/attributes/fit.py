@@ -21,6 +21,7 @@ _LAYERS_OF_TEACHER, _LAYERS_OF_STUDENT = 1, 2
 _KIND_WEIGHT = 0.05
 _JOINED_SHARE = 0.08
 _EMPTY_SHARE = 0.5
+"""Of the passages without a triple, those that an epoch takes."""
 _REPEATS_OF_LABELLED = 2
 _LABELLING_BATCH = 16
 
@@ -126,15 +127,7 @@ def _fit(learner: Learner, epoch: Callable[[np.random.Generator], list[Passage]]
     learner.train()
     for _ in range(schedule.epochs):
         for batch in _batches(epoch(random), schedule.batch, random):
-            kinds = padded([passage.kinds for passage in batch], -1)
-            words = padded([passage.words for passage in batch])
-            scores, kind_scores = learner(words, np.array([len(passage.words) for passage in batch]))
-            true_kinds = torch.as_tensor(kinds)
-            naming = functional.cross_entropy(
-                kind_scores.flatten(0, 1), true_kinds.ravel(), ignore_index=-1, reduction="sum"
-            )
-            loss = _link_loss(scores, batch, true_kinds >= 0) + _KIND_WEIGHT * naming
-            (loss / len(batch)).backward()
+            _loss(learner, batch).backward()
             nn.utils.clip_grad_norm_(learner.parameters(), 2.0)
             optimizer.step()
             rates.step()
@@ -147,6 +140,14 @@ def _batches(passages: list[Passage], size: int, random: np.random.Generator) ->
         yield [passages[number] for number in batch]
 
 
+def _loss(learner: Learner, batch: list[Passage]) -> Tensor:
+    words, lengths = padded([passage.words for passage in batch]), np.array([len(passage.words) for passage in batch])
+    kinds = torch.as_tensor(padded([passage.kinds for passage in batch], -1))
+    scores, kind_scores = learner(words, lengths)
+    naming = functional.cross_entropy(kind_scores.flatten(0, 1), kinds.ravel(), ignore_index=-1, reduction="sum")
+    return (_link_loss(scores, batch, present=kinds >= 0) + _KIND_WEIGHT * naming) / len(batch)
+
+
 def _link_loss(scores: Tensor, batch: list[Passage], present: Tensor) -> Tensor:
     """Objects and starts are judged only where there is a triple, and as far as it is certain."""
     rows = torch.as_tensor(np.repeat(np.arange(len(batch)), [len(passage.spans) for passage in batch]))
@@ -155,9 +156,11 @@ def _link_loss(scores: Tensor, batch: list[Passage], present: Tensor) -> Tensor:
     owner, attribute, value = spans[:, :, 1].T
     size = present.shape[1]
 
+    # Which value each attribute has.
     pairs = torch.zeros(len(batch), size, size).index_put((rows, attribute, value), stated)
     loss = _binary_loss(scores[:, links.ATTRIBUTE_TO_VALUE], pairs, present[:, None] & present[:, :, None])
 
+    # Which objects each such pair has. Triples that differ only in the object share one target.
     same_pair = ((rows * size + attribute) * size + value)[:, None].expand(-1, len(rows))
     same_pair = (same_pair == same_pair.T).float()
     owners = same_pair @ (functional.one_hot(owner, size) * owned[:, None])
@@ -169,6 +172,7 @@ def _link_loss(scores: Tensor, batch: list[Passage], present: Tensor) -> Tensor:
     for choices, right in ((owner_scores, owner), (scores[rows, links.ATTRIBUTE_TO_VALUE, attribute], value)):
         loss += functional.cross_entropy(choices.masked_fill(absent, -1e4), right, reduction="none") @ certainty / 2
 
+    # Where each term begins.
     for term, kind in enumerate((links.OBJECT_START, links.ATTRIBUTE_START, links.VALUE_START)):
         first, last = spans[:, term].T
         starts = scores[rows, kind, last].masked_fill(torch.arange(size) > last[:, None], -1e4)

@@ -11,7 +11,7 @@ from torch import Tensor
 from kgupdate.attributes.links import Link
 from kgupdate.extract.features import Floats, Integers
 
-_MOST_PIECES = 512
+_PIECES_PER_TEXT = 512
 
 
 class Passage(NamedTuple):
@@ -61,10 +61,13 @@ class Lexicon:
         pieces[filled] = self.pieces[rows][present]
         cases[filled] = np.repeat(self.cases[rows].ravel(), sizes.ravel())
         first, last = (
-            np.minimum(at, ends.max() - 1).clip(0, _MOST_PIECES - 1)[:, 1:-1] for at in (ends - sizes, ends - 1)
+            np.minimum(at, ends.max() - 1).clip(0, _PIECES_PER_TEXT - 1)[:, 1:-1] for at in (ends - sizes, ends - 1)
         )
-        padding = np.where(filled, 0, -1e4).astype(np.float32)[:, None, None, :_MOST_PIECES]
-        return [torch.as_tensor(a) for a in (pieces[:, :_MOST_PIECES], cases[:, :_MOST_PIECES], first, last, padding)]
+        padding = np.where(filled, 0, -1e4).astype(np.float32)[:, None, None, :_PIECES_PER_TEXT]
+        return [
+            torch.as_tensor(a)
+            for a in (pieces[:, :_PIECES_PER_TEXT], cases[:, :_PIECES_PER_TEXT], first, last, padding)
+        ]
 
 
 @dataclass(frozen=True, slots=True)

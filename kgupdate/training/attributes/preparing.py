@@ -23,7 +23,8 @@ from kgupdate.training.pretrained import pretrained_encoder
 
 _LEAST_WORDS = 8
 _SMALLEST_WINDOW = 32
-_MOST_PIECES = 5
+_SHARE_WITH_CONTEXT = 0.3
+_PIECES_PER_WORD = 5
 
 
 def prepare(language: str, labelled: Sequence[LabelledText], texts: Iterable[str]) -> tuple[Material, Encoder]:
@@ -41,7 +42,7 @@ def prepare(language: str, labelled: Sequence[LabelledText], texts: Iterable[str
             Passage.from_links(numbered(tokens.words), _kinds(text, tokens, language), _links(text, tokens))
         )
     unlabelled = [
-        numbered(tokens.words[window.start if random.random() < 0.3 else window.own : window.end])
+        numbered(tokens.words[window.start if random.random() < _SHARE_WITH_CONTEXT else window.own : window.end])
         for tokens in map(tokenizer, texts)
         for window in tokens.windows(int(random.integers(_SMALLEST_WINDOW, OWN_WORDS)))
         if window.end - window.own >= _LEAST_WORDS
@@ -97,4 +98,4 @@ def _unspaced_pieces(path: Path, forms: list[str]) -> Iterator[list[int]]:
 
 
 def _table(pieces: list[list[int]]) -> Integers:
-    return padded([np.array(word[:-1][: _MOST_PIECES - 1] + word[-1:]) for word in pieces], -1)
+    return padded([np.array(word[:-1][: _PIECES_PER_WORD - 1] + word[-1:]) for word in pieces], -1)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,8 +22,14 @@ from kgupdate.training.attributes.preparing import prepare
 from kgupdate.training.calibration import platt_scaling
 from kgupdate.training.export import write_graph
 
-_EFFORT = {"en": (8, 14_000, 9), "ja": (5, 6_000, 8)}
-"""The teacher's epochs, the passages that it labels, and the tagger's epochs."""
+
+class _Effort(NamedTuple):
+    teacher_epochs: int
+    passages_to_label: int
+    tagger_epochs: int
+
+
+_EFFORT = {"en": _Effort(8, 14_000, 9), "ja": _Effort(5, 6_000, 8)}
 _PRECISION = 0.7
 _LEAST_SCORE = 0.1
 _THRESHOLDS = [step / 50 for step in range(10, 46)]

@@ -17,6 +17,8 @@ Likeness = tuple[int, ...]
 
 
 class Varier:
+    """Keeps a stock of the passages' terms, by what a stand-in must have in common with the term it replaces."""
+
     def __init__(self, lexicon: Lexicon, passages: Sequence[Passage]) -> None:
         self._shapes = lexicon.features[:, -1]
         self._stock: defaultdict[Likeness, list[tuple[np.ndarray, np.ndarray]]] = defaultdict(list)

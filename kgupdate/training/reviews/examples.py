@@ -21,7 +21,7 @@ from kgupdate.stores.base import Store
 from kgupdate.stores.sparql import Fragment, fill, terms
 from kgupdate.training.model_folder import REVIEWS
 
-_MOST_PASSED = 50_000
+_MOST_TAKEN_AS_RIGHT = 50_000
 
 
 class Example(NamedTuple):
@@ -80,13 +80,14 @@ def _implied(
     """
     confident = [example for example in decided if not example.was_proposed]
     errors = sum(not example.right for example in confident)
-    read = errors and round(errors / fmean(1 - sigmoid(example.score) for example in confident))
-    passed = min(max(read - len(confident), 0), _MOST_PASSED)
-    models, limit = terms(map(Literal, versions), ", "), Fragment(passed + len(decided) + len(rulings))
+    must_have_read = round(errors / fmean(1 - sigmoid(example.score) for example in confident)) if errors else 0
+    taken_as_right = min(max(must_have_read - len(confident), 0), _MOST_TAKEN_AS_RIGHT)
+    wanted = taken_as_right + len(decided)
+    models, limit = terms(map(Literal, versions), ", "), Fragment(wanted + len(rulings))
     rows = store.select(fill("confident-facts", models=models, bar=decimal(ACCEPTANCE_BAR), limit=limit))
-    undecided = [row["fact"].value for row in rows if row["fact"].value not in rulings][: passed + len(decided)]
+    undecided = [row["fact"].value for row in rows if row["fact"].value not in rulings][:wanted]
     return [
-        example._replace(decided=False, right=1 if number < passed else round(sigmoid(example.score), 3))
+        example._replace(decided=False, right=1 if number < taken_as_right else round(sigmoid(example.score), 3))
         for number, example in enumerate(_found(store, dict.fromkeys(undecided, True), versions))
     ]
 
@@ -100,6 +101,7 @@ def _found(store: Store, facts: Mapping[str, bool], versions: Mapping[str, Weigh
     examples = []
     for fact, record in sorted(best.items()):
         found, weights = features(_mention(record, links)), versions[record[KG.model]]
+        # Undo the lessons that the model had when it gave this confidence.
         score = (logit(float(record[KG.confidence])) - shift(weights, found)) / (1 + weights.get(SLOPE, 0))
         examples.append(Example(digest(fact), digest(record[PROV.wasDerivedFrom]), round(score, 3), found, facts[fact]))
     return examples

@@ -41,7 +41,10 @@ def fit(examples: Sequence[Example]) -> Weights:
 
 
 def _fit(examples: Sequence[Example], penalty: float) -> Weights:
-    """Accelerated gradient descent on a sparse matrix. A weight's step is the inverse of a bound on its curvature."""
+    """Accelerated gradient descent on a sparse matrix. A weight's step is the inverse of a bound on its curvature.
+
+    scikit-learn can't start from given scores, and this command must work without an extra.
+    """
     if not examples:
         return {}
     sightings = Counter(feature for example in examples for feature in example.features)

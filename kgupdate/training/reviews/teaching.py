@@ -4,10 +4,11 @@ import json
 import math
 import shutil
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from statistics import fmean
+from typing import NamedTuple
 
 from kgupdate.errors import InputError
 from kgupdate.extract.lessons import LESSONS, Weights, read_lessons
@@ -21,7 +22,7 @@ from kgupdate.training.model_folder import REVIEWS, files_of, new_model
 from kgupdate.training.reviews.examples import Example, examples_of, read_examples, rulings_in_force
 from kgupdate.training.reviews.fitting import fit, folds, loss
 
-FEWEST_DECISIONS = 30
+_FEWEST_DECISIONS = 30
 _FOLDS = 5
 _STANDARD_ERRORS = 2
 _LEAST_MINORITY = 0.05
@@ -31,6 +32,8 @@ _TAUGHT = "~"
 
 @dataclass(frozen=True, slots=True)
 class Taught:
+    """What came of teaching."""
+
     version: str
     """Of the model to use from now on: the new one, or else the old."""
     decisions: int
@@ -42,6 +45,14 @@ class Taught:
     old_loss: float | None = None
     new_loss: float | None = None
     """Both are the mean log loss on the unseen decisions."""
+
+
+class _Trial(NamedTuple):
+    """The loss on a held-out example, under the old lessons and the new."""
+
+    example: Example
+    before: float
+    after: float
 
 
 def teach(store: Store, out: FilePath, model: FilePath | None = None) -> Taught:
@@ -60,11 +71,9 @@ def teach(store: Store, out: FilePath, model: FilePath | None = None) -> Taught:
     if refusal := _shortcoming(decided, result):
         return replace(result, refusal=refusal)
 
-    old = lessons.get(manifest.version, {})
-    fitted = ((fit(rest), held_out) for rest, held_out in folds(examples, _FOLDS))
-    trials = [(e, loss(e, old), loss(e, new)) for new, held_out in fitted for e in held_out if e.fact in unseen]
-    old_loss = fmean(before for example, before, _ in trials if example.decided)
-    new_loss = fmean(after for example, _, after in trials if example.decided)
+    trials = [trial for trial in _trials(examples, lessons.get(manifest.version, {})) if trial.example.fact in unseen]
+    old_loss = fmean(trial.before for trial in trials if trial.example.decided)
+    new_loss = fmean(trial.after for trial in trials if trial.example.decided)
     result = replace(result, old_loss=old_loss, new_loss=new_loss)
     if new_loss >= old_loss or not _is_beyond_chance(trials):
         return replace(result, refusal="it is not clearly better on decisions that it has not seen")
@@ -90,9 +99,9 @@ def _model_to_beat(out: Path, model: FilePath | None) -> Path:
 
 
 def _shortcoming(decided: Sequence[Example], counted: Taught) -> str | None:
-    if counted.unseen < FEWEST_DECISIONS:
+    if counted.unseen < _FEWEST_DECISIONS:
         found = f"facts that {counted.version} found"
-        return f"it takes {FEWEST_DECISIONS} new decisions about {found}, and there are {counted.unseen}"
+        return f"it takes {_FEWEST_DECISIONS} new decisions about {found}, and there are {counted.unseen}"
     proposals = [example.right for example in decided if example.was_proposed]
     # Whoever passes over the wrong ones would teach it that all proposals are right.
     if min(proposals.count(True), proposals.count(False)) < int(_LEAST_MINORITY * len(proposals)):
@@ -100,7 +109,13 @@ def _shortcoming(decided: Sequence[Example], counted: Taught) -> str | None:
     return None
 
 
-def _is_beyond_chance(trials: Sequence[tuple[Example, float, float]]) -> bool:
+def _trials(examples: Sequence[Example], old: Weights) -> Iterator[_Trial]:
+    for rest, held_out in folds(examples, _FOLDS):
+        new = fit(rest)
+        yield from (_Trial(example, loss(example, old), loss(example, new)) for example in held_out)
+
+
+def _is_beyond_chance(trials: Sequence[_Trial]) -> bool:
     """Documents are taken as independent, and the examples within one are not."""
     gains: dict[str, float] = defaultdict(float)
     for example, before, after in trials:

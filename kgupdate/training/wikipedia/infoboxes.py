@@ -20,6 +20,8 @@ from kgupdate.training.wikipedia import markup
 MAPPINGS = ("extended", "paper")
 _ASIDE = re.compile(r"\([^()]*\)")
 _NO_VALUE = re.compile(r"(?i)none|unknown|n/?a|various|see .*|list|other|independent|incumbent|.*\d{4}\W.*\d.*|\W*")
+_SEPARATOR = r"[\n;•·/:]"
+_SEPARATOR_OR_COMMA = rf"{_SEPARATOR}|,(?! (?:Jr|Sr|Inc|Ltd))| and (?=[a-z])"
 _MAX_WORDS = 10
 
 
@@ -34,10 +36,8 @@ class Mapping(NamedTuple):
         if name not in (*MAPPINGS, None):
             raise InputError(f"the mapping must be 'extended' or 'paper', not {name!r}")
         rows = [(relation, relation.infobox_attributes) for relation in own]
-        rows += (
-            (all_relations()[r], tuple(names.split("|")))
-            for r, names in (table(f"infoboxes-{name}.tsv") if name else ())
-        )
+        if name:
+            rows += [(all_relations()[row[0]], tuple(row[1].split("|"))) for row in table(f"infoboxes-{name}.tsv")]
         found = defaultdict(list)
         for relation, attributes in rows:
             for attribute in attributes:
@@ -68,10 +68,8 @@ def read_subject(title: str, infoboxes: str, mapping: Mapping) -> KnownSubject |
         return None
     values: list[KnownValue] = []
     for key, code in attributes:
-        relation = next(
-            (relation for relation in mapping.relations.get(key, ()) if kind in relation.subject_types), None
-        )
-        values += _values(code, relation) if relation else ()
+        if fitting := [relation for relation in mapping.relations.get(key, ()) if kind in relation.subject_types]:
+            values += _values(code, fitting[0])
     given = (item for key, code in attributes if key in ("name", "companyname") for item in _items(code, commas=False))
     names = [bare_title(title), *(name for name in given if name[0].isupper())][:2]
     return KnownSubject(Entity(title, kind, tuple(dict.fromkeys(names))), tuple(dict.fromkeys(values)))
@@ -98,12 +96,16 @@ def _values(code: Wikicode, relation: Relation) -> Iterator[KnownValue]:
         elif kind == "phrase":
             yield KnownValue(name, (re.sub(r"^\d+(st|nd|rd|th) ", "", item),), kind)
         elif item[0].isupper():
-            # "Tim Cook, CEO" and "Chairman: Tim Cook" hold a role too, which is in a link of its own at most.
-            item = max((text for text in links if text and item.startswith(text)), key=len, default=item)
-            entity_type = sole_type(relation.value_types)
-            if entity_type != "person" or (" " in item and not is_company_post(item)):
-                forms = dict.fromkeys([item, bare_title(links.get(item, item)).strip()])
-                yield KnownValue(name, tuple(filter(None, forms)), kind, entity_type or "person")
+            yield from _entity_value(item, links, relation)
+
+
+def _entity_value(item: str, links: dict[str, str], relation: Relation) -> Iterator[KnownValue]:
+    """`links` has the targets by their text. In "[[Tim Cook]] CEO" the name is the link, and "Chairman" is none."""
+    name = max((text for text in links if text and item.startswith(text)), key=len, default=item)
+    entity_type = sole_type(relation.value_types)
+    if entity_type != "person" or (" " in name and not is_company_post(name)):
+        forms = dict.fromkeys([name, bare_title(links.get(name, name)).strip()])
+        yield KnownValue(relation.name, tuple(filter(None, forms)), relation.kind, entity_type or "person")
 
 
 def _items(code: Wikicode, *, commas: bool, whole: Iterable[str] = ()) -> Iterator[str]:
@@ -111,9 +113,7 @@ def _items(code: Wikicode, *, commas: bool, whole: Iterable[str] = ()) -> Iterat
     text = markup.plain_text(code)
     for name in whole:
         text = text.replace(name, name.replace(",", "\0"))
-    for item in re.split(
-        r"[\n;•·/:]" + (r"|,(?! (?:Jr|Sr|Inc|Ltd))| and (?=[a-z])" if commas else ""), _ASIDE.sub("", text)
-    ):
+    for item in re.split(_SEPARATOR_OR_COMMA if commas else _SEPARATOR, _ASIDE.sub("", text)):
         item = " ".join(item.replace("\0", ",").split()).strip(" ,*").removeprefix("and ")
         if len(item) > 1 and len(item.split()) <= _MAX_WORDS and not (_NO_VALUE.fullmatch(item) or item.isdigit()):
             yield item

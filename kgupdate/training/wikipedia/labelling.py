@@ -4,6 +4,7 @@ from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -13,11 +14,12 @@ from kgupdate.errors import InputError
 from kgupdate.records import digest
 from kgupdate.sources import files
 from kgupdate.sources.files import FilePath
+from kgupdate.training.distant import KnownSubject
 from kgupdate.training.job import OnProgress
 from kgupdate.training.wikipedia import tasks
 from kgupdate.training.wikipedia.dumps import Page, read_pages
 from kgupdate.training.wikipedia.ledger import Ledger, open_ledger
-from kgupdate.training.wikipedia.tasks import Article, Recipe
+from kgupdate.training.wikipedia.tasks import Article, Labelled, Recipe
 
 _BATCH_CHARACTERS = 1_500_000
 _DUMPS_AT_ONCE = 8
@@ -64,13 +66,12 @@ class _Labelling:
             ("infoboxes", self._submit_infoboxes, self._note_infoboxes),
             ("sentences", self._submit_articles, self._note_articles),
         ):
-            named = {f"{stage} {number}": dump for number, dump in enumerate(dumps)}
-            waiting = [name for name in named if not self._ledger.is_done(name)]
-            for start in range(0, len(waiting), _DUMPS_AT_ONCE):
-                group = {name: named[name] for name in waiting[start : start + _DUMPS_AT_ONCE]}
+            steps = ((f"{stage} {number}", dump) for number, dump in enumerate(dumps))
+            waiting = ((step, dump) for step, dump in steps if not self._ledger.is_done(step))
+            while group := dict(islice(waiting, _DUMPS_AT_ONCE)):
                 self._pass(_side_by_side(group), submit, note)
-                for name in group:
-                    self._ledger.mark_done(name)
+                for step in group:
+                    self._ledger.mark_done(step)
 
     def _pass(
         self,
@@ -93,10 +94,10 @@ class _Labelling:
         collect(leaving=0)
 
     def _submit_infoboxes(self, batch: list[Page]) -> Future[Any]:
-        boxed = [page for page in batch if "nfobox" in page.text]
+        boxed = [page for page in batch if "nfobox" in page.text]  # with either capital
         return self._cluster.submit(tasks.read_infoboxes, boxed, self._recipe.mapping)
 
-    def _note_infoboxes(self, step: str, batch: list[Page], result: Any) -> None:
+    def _note_infoboxes(self, step: str, batch: list[Page], result: tuple[list[KnownSubject], list[str]]) -> None:
         subjects, broken = result
         redirects = [(page.title, page.redirect) for page in batch if page.redirect]
         counts = Counter(articles=len(batch) - len(redirects), redirects=len(redirects), subjects=len(subjects))
@@ -115,7 +116,7 @@ class _Labelling:
         wanted = [article for article in articles if article.subjects or with_corpus]
         return self._cluster.submit(tasks.label_articles, wanted, self._recipe, with_corpus)
 
-    def _note_articles(self, step: str, batch: list[Page], result: Any) -> None:
+    def _note_articles(self, step: str, batch: list[Page], result: tuple[Labelled, list[str]]) -> None:
         labelled, broken = result
         counts = Counter(labelled=sum(not page.redirect for page in batch), corpus=len(labelled.corpus))
         with self._ledger.step(step, counts + labelled.counts, broken):

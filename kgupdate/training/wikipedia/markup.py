@@ -81,21 +81,22 @@ def _templates(text: str, opening: re.Pattern[str]) -> Iterator[tuple[int, int]]
 
 
 def _text_of(node: Node) -> str:
-    if isinstance(node, Text):
-        return str(node)
-    if isinstance(node, HTMLEntity):
-        return node.normalize()
-    if isinstance(node, Wikilink):
-        is_picture = str(node.title).strip().lower().startswith(("file:", "image:", "category:"))
-        return "" if is_picture else plain_text(node.text or node.title)
-    if isinstance(node, ExternalLink):
-        return plain_text(node.title) if node.title else ""
-    if isinstance(node, Tag):
-        name = str(node.tag).lower()
-        return (
-            "\n" if name in ("br", "li") and not node.contents else "" if name == "sup" else plain_text(node.contents)
-        )
-    return _expanded(node) if isinstance(node, Template) else ""
+    match node:
+        case Text():
+            return str(node)
+        case HTMLEntity():
+            return node.normalize()
+        case Wikilink() if not str(node.title).strip().lower().startswith(("file:", "image:", "category:")):
+            return plain_text(node.text or node.title)
+        case ExternalLink() if node.title:
+            return plain_text(node.title)
+        case Tag() if str(node.tag).lower() in ("br", "li") and not node.contents:
+            return "\n"
+        case Tag() if str(node.tag).lower() != "sup":
+            return plain_text(node.contents)
+        case Template():
+            return _expanded(node)
+    return ""
 
 
 def _expanded(template: Template) -> str:
@@ -106,11 +107,14 @@ def _expanded(template: Template) -> str:
         return "".join(f"\n{item}\n" for item in given)
     if _DATE_TEMPLATE.fullmatch(name):
         return _written_date(given[: 1 if "year" in name else 3])
-    if name in _FIRST_ARGUMENT or name.startswith("lang"):
-        return "".join(given[-1:] if name.startswith("lang") else given[:1])
+    if name in _FIRST_ARGUMENT:
+        return "".join(given[:1])
+    if name.startswith("lang"):
+        return "".join(given[-1:])
     if name in ("convert", "cvt", "sortname"):
         return " ".join(given[:2])
-    return _FIXED.get(name) or (country_named(name) if len(name) <= 3 and not given else None) or ""
+    may_be_flag = len(name) <= 3 and not given  # as {{USA}} is
+    return _FIXED.get(name) or (may_be_flag and country_named(name)) or ""
 
 
 def _written_date(parts: list[str]) -> str:

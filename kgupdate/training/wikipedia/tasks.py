@@ -3,9 +3,9 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from functools import partial
-from typing import NamedTuple, TypeVar
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import NamedTuple
 
 from kgupdate.entities.text import lower_words
 from kgupdate.records import Document
@@ -17,9 +17,8 @@ from kgupdate.training.wikipedia import markup
 from kgupdate.training.wikipedia.dumps import Page, normal_title
 from kgupdate.training.wikipedia.infoboxes import Mapping, read_subject
 
-T = TypeVar("T")
-
 _SILENT_PARAGRAPHS = 2
+"""Of each article, so many that name its subject and state no fact. The neural model needs such examples."""
 _LINK = re.compile(r"\[\[([^][|#]+)[^][|]*(?:\|([^][]+))?\]\]")
 
 
@@ -47,53 +46,62 @@ class Labelled(NamedTuple):
 
 def read_infoboxes(pages: Sequence[Page], mapping: Mapping) -> tuple[list[KnownSubject], list[str]]:
     """Also returns the titles of the pages that broke the parser."""
-    broken: list[str] = []
-    subjects = (
-        _guarded(page, broken, partial(read_subject, page.title, markup.infoboxes(page.text), mapping))
-        for page in pages
-    )
+    subjects, broken = list[KnownSubject | None](), list[str]()
+    for page in pages:
+        with _noting_failure(page, broken):
+            subjects.append(read_subject(page.title, markup.infoboxes(page.text), mapping))
     return list(filter(None, subjects)), broken
 
 
 def label_articles(articles: Sequence[Article], recipe: Recipe, with_corpus: bool) -> tuple[Labelled, list[str]]:
+    """Also returns the titles of the pages that broke the parser."""
     passages, corpus, broken = list[LabelledDocument](), list[str](), list[str]()
-    for page, subjects in articles:
-        paragraphs = {raw: markup.rough_text(raw) for raw in markup.paragraphs(page.text)}
-        corpus += (" ".join(lower_words(rough)) for rough in paragraphs.values() if with_corpus)
-        passages += _guarded(page, broken, partial(list, _passages(page, paragraphs, subjects, recipe))) or ()
+    for article in articles:
+        paragraphs = {raw: markup.rough_text(raw) for raw in markup.paragraphs(article.page.text)}
+        if with_corpus:
+            corpus += (" ".join(lower_words(rough)) for rough in paragraphs.values())
+        with _noting_failure(article.page, broken):
+            passages += list(_passages(article, paragraphs, recipe))
     examples = linear_examples(passages, with_unrelated=recipe.with_unrelated) if recipe.linear else []
     counts = Counter(passages=sum(bool(passage.facts) for passage in passages))
     records = [json.dumps(labelled_record(passage)) for passage in passages]
     return Labelled(records, list(map(json.dumps, examples)), "\n".join(corpus), counts), broken
 
 
-def _guarded(page: Page, broken: list[str], read: Callable[[], T]) -> T | None:
+@contextmanager
+def _noting_failure(page: Page, broken: list[str]) -> Iterator[None]:
     try:
-        return read()
+        yield
     except Exception:  # among millions of pages, one must not end the job, whatever it sets off
         broken.append(page.title)
-        return None
 
 
-def _passages(
-    page: Page, paragraphs: dict[str, str], subjects: dict[str, KnownSubject], recipe: Recipe
-) -> Iterator[LabelledDocument]:
+def _passages(article: Article, paragraphs: dict[str, str], recipe: Recipe) -> Iterator[LabelledDocument]:
+    """`paragraphs` has the rough text of each, by its wikitext. Only those that may be wanted are parsed."""
+    title, subjects = article.page.title, _as_named_in(article)
+    silent_wanted = 0 if recipe.linear else _SILENT_PARAGRAPHS
+    for number, (raw, rough) in enumerate(paragraphs.items()):
+        named = [subject for subject in subjects if any(name in rough for name in subject.entity.names)]
+        lower = rough.lower()
+        promising = any(value.may_be_in(lower) for subject in named for value in subject.values)
+        if not promising and not (silent_wanted and any(subject.entity.id == title for subject in named)):
+            continue
+        text = " ".join(markup.plain_text(markup.parse(raw)).split())
+        labelled = distant.label(Document(f"{title}#{number}", text), named, recipe.mapping.names)
+        if labelled and (labelled.facts or silent_wanted):
+            silent_wanted -= 0 if labelled.facts else 1
+            yield labelled
+
+
+def _as_named_in(article: Article) -> list[KnownSubject]:
+    """Its own subject also goes by their surname, and the others by the text of its links."""
+    page, subjects = article
     by_id = {
         subject.entity.id: subject.with_surname() if title == page.title else subject
         for title, subject in subjects.items()
     }
-    for target, text in _LINK.findall(page.text) if len(subjects) > (page.title in subjects) else ():
-        if (linked := subjects.get(normal_title(target))) and (text or target)[0].isupper():
-            by_id[linked.entity.id] = by_id[linked.entity.id].also_named((text or target).replace("''", ""))
-    silent = 0 if recipe.linear else _SILENT_PARAGRAPHS
-    for number, (raw, rough) in enumerate(paragraphs.items()):
-        named = [subject for subject in by_id.values() if any(name in rough for name in subject.entity.names)]
-        lower = rough.lower()
-        promising = any(value.may_be_in(lower) for subject in named for value in subject.values)
-        if not promising and not (silent and any(subject.entity.id == page.title for subject in named)):
-            continue
-        text = " ".join(markup.plain_text(markup.parse(raw)).split())
-        labelled = distant.label(Document(f"{page.title}#{number}", text), named, recipe.mapping.names)
-        if labelled and (labelled.facts or silent):
-            silent -= not labelled.facts
-            yield labelled
+    if subjects.keys() - {page.title}:
+        for target, text in _LINK.findall(page.text):
+            if (linked := subjects.get(normal_title(target))) and (text or target)[0].isupper():
+                by_id[linked.entity.id] = by_id[linked.entity.id].also_named((text or target).replace("''", ""))
+    return list(by_id.values())
