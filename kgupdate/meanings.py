@@ -9,7 +9,7 @@ from kgupdate.resources import table
 
 _HEAD_ENDS = re.compile(" (?:of|for|to|in|at|on) ")
 _NO_PLURAL = re.compile(
-    r"(?:[isu]s|ics|series|species|news|sales|earnings|savings|quarters|barracks|means|arms|vocals|alias|\b\w{1,2}s)$"
+    r"(?:[isu]s|ics|series|species|news|sales|earnings|savings|quarters|barracks|means|arms|vocals|alias|\b\w{0,2}s)$"
 )
 _SINGULAR_ENDINGS = [("(?<=movie)s|(?<=[^aeiou]o)s", ""), ("ies", "y"), ("(?<=ch|sh|ss)es|(?<=x)es|s", "")]
 

@@ -78,6 +78,7 @@ def claim(text, parts=None):
         ("Georgia|president|Salome Zourabichvili", "Georgia: president Salome Zourabichvili"),
         ("Ada Quist|children|two", "Ada Quist: children 2 (reported 2020)"),
         ("California|Gov.|Gray Davis", "California: governor Gray Davis"),
+        ("Halo|S|small", "Halo: s small"),
         ("Halo|platforms|Xbox", "Halo: platform Xbox"),
         ("Reus|inhabitants|1924", "Reus: population 1924 (reported 2020)"),
         ("Halo|debut|1924", "Halo: debut 1924"),

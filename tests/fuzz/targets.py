@@ -193,7 +193,7 @@ def attributes(data):
     "{{birth date and age|1950|5|4}} (aged 7), [http://x.example y]~{| a\n|}\n<!-- b --> {{lang|fr|c}}",
 )
 def wikitext(data):
-    value, prose = cells(data, 2)
+    value, prose = cells(data.replace(b"\0", b""), 2)  # XML can't hold one
     fields = "".join(f"|{name}={value}\n" for name in ("birth_date", "birth_place", "spouse", "occupation", "name"))
     if subject := read_subject(
         "Ada Quist", markup.infoboxes("{{Infobox person" + fields + "}}"), Mapping.of("extended")
