@@ -2,6 +2,8 @@
 
 import logging
 import secrets
+import signal
+import threading
 from collections.abc import Callable
 from concurrent.futures import CancelledError, Future
 from contextlib import ExitStack, suppress
@@ -21,22 +23,8 @@ class Cluster:
     """A task whose worker dies is run again on another. With one worker and no scheduler, tasks run in this process."""
 
     def __init__(self, scheduler: str | None, workers: int) -> None:
-        self._stack, self._client = ExitStack(), None
-        if scheduler and scheduler.rpartition("://")[0] not in ("", "tcp", "tls", "ws", "wss"):
-            raise ClusterError(f"can't reach a Dask scheduler at {scheduler}: its address is like tcp://host:8786")
-        logging.getLogger("distributed.client").setLevel(logging.CRITICAL)  # its failures are reported here
-        if scheduler or workers > 1:
-            local = None if scheduler else self._stack.enter_context(_local_cluster(workers))
-            try:
-                self._client = self._stack.enter_context(
-                    Client(scheduler or local, timeout=_CONNECT_SECONDS, set_as_default=False)
-                )
-            except (OSError, ValueError) as error:
-                self._stack.close()
-                raise ClusterError(f"can't reach a Dask scheduler at {scheduler}: {error}") from None
-            if not self._client.nthreads():
-                logging.getLogger("kgupdate").warning("the scheduler has no workers yet; waiting for one")
-            self._executor = self._client.get_executor(pure=False)
+        self._stack = ExitStack()
+        self._client = self._connect(scheduler, workers) if scheduler or workers > 1 else None
 
     def __enter__(self) -> Self:
         return self
@@ -62,13 +50,7 @@ class Cluster:
             self._client.register_plugin(_Preparation(setup, teardown), name=name)
         except (ImportError, AttributeError) as error:
             raise ClusterError(f"the cluster needs this same version of kgupdate installed: {error}") from None
-        self._stack.callback(self._unprepare, self._client, name)
-
-    @staticmethod
-    def _unprepare(client: Client, name: str) -> None:
-        if client.status == "running":
-            with suppress(OSError, ValueError):
-                client.unregister_worker_plugin(name)
+        self._stack.callback(_unprepare, self._client, name)
 
     def submit(self, task: Callable[..., T], *arguments: Any) -> Future[T]:
         if self._client:
@@ -84,6 +66,22 @@ class Cluster:
         except (KilledWorker, CancelledError) as error:
             cause = str(error) or "the scheduler has gone"
             raise ClusterError(f"the cluster lost a task: {cause}. Run the same command again to go on") from None
+
+    def _connect(self, scheduler: str | None, workers: int) -> Client:
+        unreachable = f"can't reach a Dask scheduler at {scheduler}"
+        if scheduler and scheduler.rpartition("://")[0] not in ("", "tcp", "tls", "ws", "wss"):
+            raise ClusterError(f"{unreachable}: its address is like tcp://host:8786")
+        logging.getLogger("distributed.client").setLevel(logging.CRITICAL)  # its failures are reported here
+        address = scheduler or self._stack.enter_context(_local_cluster(workers))
+        try:
+            client: Client = self._stack.enter_context(Client(address, timeout=_CONNECT_SECONDS, set_as_default=False))
+        except (OSError, ValueError) as error:
+            self._stack.close()
+            raise ClusterError(f"{unreachable}: {error}") from None
+        if not client.nthreads():
+            logging.getLogger("kgupdate").warning("the scheduler has no workers yet; waiting for one")
+        self._executor = client.get_executor(pure=False)
+        return client
 
 
 class _Preparation(WorkerPlugin):
@@ -107,11 +105,21 @@ class _Call:
         return self._task(*self._arguments)
 
 
+def _unprepare(client: Client, name: str) -> None:
+    if client.status == "running":
+        with suppress(OSError, ValueError):
+            client.unregister_worker_plugin(name)
+
+
 def _local_cluster(workers: int) -> LocalCluster:
-    return LocalCluster(
-        n_workers=workers,
-        threads_per_worker=1,
-        dashboard_address=None,
-        memory_limit=None,
-        silence_logs=logging.CRITICAL,
-    )
+    with ExitStack() as restoring:
+        # The workers inherit this, and so leave Ctrl-C to this process, where each would print a traceback.
+        if threading.current_thread() is threading.main_thread():
+            restoring.callback(signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, signal.SIG_IGN))
+        return LocalCluster(
+            n_workers=workers,
+            threads_per_worker=1,
+            dashboard_address=None,
+            memory_limit=None,
+            silence_logs=logging.CRITICAL,
+        )

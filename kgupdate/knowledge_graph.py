@@ -270,9 +270,10 @@ class KnowledgeGraph:
 
         return export(self.store, out, format, Filters(**filters), vocabulary, on_unmatched, on_progress)
 
+    @_with_own_relations
     def query(self, query: str | PathLike[str], parameters: Mapping[str, str] | None = None) -> QueryResult:
         """Run a query from `queries/` by name, a file, or SPARQL text. The result is pyoxigraph's."""
-        return self.store.query(querying.prepare(str(query), parameters or {}))
+        return querying.run_query(self.store, str(query), parameters or {})
 
     @_with_own_relations
     def facts(self, entity: str, *, at: str | date | None = None) -> list[views.FactView]:

@@ -28,28 +28,12 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
-for command in (
-    read.run,
-    watch.watch,
-    read.extract,
-    attributes.attributes,
-    read.add,
-    read.load,
-    curate.review,
-    curate.retract,
-):
-    app.command()(command)
-for command in (
-    look.query,
-    look.facts,
-    look.changes,
-    look.why,
-    look.validate,
-    export.export,
-    serve.serve,
-    learn.evaluate,
-):
-    app.command()(command)
+_CHANGING = read.run, watch.watch, read.add, read.load, curate.review, curate.retract
+_LOOKING = look.facts, look.changes, look.why, look.query, look.validate, export.export, serve.serve
+_WITHOUT_A_STORE = read.extract, attributes.attributes, learn.evaluate
+for command in (*_CHANGING, *_LOOKING, *_WITHOUT_A_STORE):
+    # Left to itself, the list of commands cuts a long line off.
+    app.command(short_help=(command.__doc__ or "").partition("\n")[0])(command)
 app.add_typer(curate.entity, name="entity")
 app.add_typer(learn.train, name="train")
 
@@ -65,6 +49,7 @@ def _configure(
     context: typer.Context,
     version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
 ) -> None:
+    """Make the settings of kgupdate.toml the defaults of the command that is run."""
     name, values = context.invoked_subcommand or "", settings.from_file()
     subcommands = getattr(getattr(context.command, "commands", {})[name], "commands", None)
     values.pop("sources", None)  # those are for `watch` alone, which takes tables among them

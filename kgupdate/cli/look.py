@@ -14,6 +14,8 @@ from kgupdate.errors import InputError
 if TYPE_CHECKING:
     from kgupdate.knowledge_graph import KnowledgeGraph
 
+_ADVICE_ON_GRAPHS = ". Each fact is in a graph of its own: put the pattern inside GRAPH ?fact { ... }"
+
 
 class Format(StrEnum):
     table = "table"
@@ -36,7 +38,9 @@ def query(
     pairs = [parameter.partition("=") for parameter in parameters or ()]
     if not all(equals for _, equals, _ in pairs):
         raise InputError("write a parameter as --param NAME=VALUE")
-    show_result(graph.query(query, {name: value for name, _, value in pairs}), form)
+    result = graph.query(query, {name: value for name, _, value in pairs})
+    misses_graphs = "{" in query and "kg:" in query and "GRAPH" not in query.upper()
+    show_result(result, form, if_empty=_ADVICE_ON_GRAPHS if misses_graphs else "")
 
 
 @with_graph()

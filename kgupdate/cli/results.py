@@ -12,7 +12,7 @@ from kgupdate.graph.vocabulary import PREFIXES
 from kgupdate.stores.base import QueryResult
 
 
-def show_result(result: QueryResult, form: str) -> None:
+def show_result(result: QueryResult, form: str, *, if_empty: str = "") -> None:
     if not isinstance(result, QuerySolutions | QueryBoolean):
         serialize(result, sys.stdout.buffer, RdfFormat.JSON_LD if form == "json" else RdfFormat.N_TRIPLES)
     elif form == "json":
@@ -28,7 +28,7 @@ def show_result(result: QueryResult, form: str) -> None:
         header = [variable.value for variable in result.variables]
         rows = [[_abbreviated(term) for term in solution] for solution in result]
         show_table(header, rows)
-        say(plural(len(rows), "row"), style="dim")
+        say(plural(len(rows), "row") + ("" if rows else if_empty), style="dim")
 
 
 def _text(term: Any) -> str:

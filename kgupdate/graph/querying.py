@@ -8,9 +8,12 @@ from pyoxigraph import Literal, NamedNode
 
 from kgupdate.dates import last_day, parse_date
 from kgupdate.errors import InputError, QueryError
+from kgupdate.graph.lookup import read_head
+from kgupdate.graph.minting import Minter
 from kgupdate.graph.vocabulary import PREFIXES, as_iri
 from kgupdate.resources import bundled
 from kgupdate.sources import files
+from kgupdate.stores.base import QueryResult, Store
 from kgupdate.stores.sparql import bind, query_form
 
 _UPDATES = {"INSERT", "DELETE", "LOAD", "CLEAR", "DROP", "CREATE", "ADD", "MOVE", "COPY", "WITH"}
@@ -21,7 +24,13 @@ def named_queries() -> dict[str, Path]:
     return {path.stem: path for path in sorted(bundled("queries").glob("*.rq"))}
 
 
-def prepare(query: str, parameters: Mapping[str, str]) -> str:
+def run_query(store: Store, query: str, parameters: Mapping[str, str]) -> QueryResult:
+    if "fact" in parameters and (head := read_head(store)):  # its id will do, as reports show it
+        parameters = {**parameters, "fact": Minter(head.base).expand("fact", parameters["fact"])}
+    return store.query(_prepared(query, parameters))
+
+
+def _prepared(query: str, parameters: Mapping[str, str]) -> str:
     text = _text_of(query)
     if query_form(text) in _UPDATES:
         raise QueryError("that is an update, and `query` only reads; `kgupdate load` adds triples")

@@ -68,6 +68,8 @@ class Watcher:
                 self._run_side_by_side(jobs, once)
         finally:
             self._ended = True
+            if self._turn.locked():
+                log(logging.INFO, "stopping", message="waiting for the batch in hand; a second signal drops it")
             with self._turn:
                 log(logging.INFO, "stopped")
 

@@ -21,6 +21,7 @@ def test_the_queries_for_users_answer_their_questions(filled):
     assert [r[:3] for r in rows(filled, "entity-facts", entity="ada quist")] == [("Acme", "topMember", "Ada Quist")]
     assert [r[-1] for r in rows(filled, "entity-facts", entity=leads.subject)] == [leads.iri]
     assert [r[1] for r in rows(filled, "fact-evidence", fact=leads.iri)] == ["new", "ends"]
+    assert len(rows(filled, "fact-evidence", fact=leads.iri.rpartition("/")[2])) == 2
     assert [r[:3] for r in rows(filled, "recent-deaths", since="April 1, 2020")] == [("2020-05-01", "Bo Lind", "flu")]
     assert rows(filled, "recent-deaths", since="2021") == rows(filled, "new-since", since="2999-01-01") == []
     assert len(rows(filled, "new-since", since="2020-01-01")) == 3

@@ -189,7 +189,7 @@ def test_the_command_watches_what_the_settings_list_logs_json_and_stops_cleanly(
             process.send_signal(stop)
         lines += map(json.loads, process.stderr)
     assert process.returncode == 0
-    assert [line["event"] for line in lines] == ["started", "read", "read", "stopped"]
+    assert [line["event"] for line in lines if line["event"] != "stopping"] == ["started", "read", "read", "stopped"]
     assert lines[1]["changes"] == {"added": 1}
     with KnowledgeGraph("kg") as graph:
         assert asserted(graph) == [ADA, IDA]
