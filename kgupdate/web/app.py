@@ -1,8 +1,7 @@
 """Put the app together."""
 
-import asyncio
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from pathlib import Path
 
 from fastapi import FastAPI
@@ -22,8 +21,6 @@ from kgupdate.web.pages import curating, front, review, signing_in, things, tool
 from kgupdate.web.publishing import dataset, endpoint, feed, ontology, resources
 from kgupdate.web.site import Site
 from kgupdate.web.sparql.limits import QueryLimits
-
-_SECONDS_BETWEEN_LOOKS = 10
 
 
 def create_app(
@@ -45,7 +42,6 @@ def create_app(
         lifespan=_lifespan,
     )
     app.state.site = Site(graph, Access(host, password, reviewer), extractor, limits or QueryLimits())
-    app.state.site.refresh()  # a store that can't be read fails here
     app.add_middleware(Guard)
     for error in (HTTPException, RequestValidationError, KgupdateError):
         app.add_exception_handler(error, explain)
@@ -60,19 +56,5 @@ def create_app(
 
 @asynccontextmanager
 async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
-    stopping = asyncio.Event()
-    following = asyncio.create_task(_follow_the_store(app.state.site, stopping))
     yield
-    stopping.set()
-    await following
     app.state.site.close()
-
-
-async def _follow_the_store(site: Site, stopping: asyncio.Event) -> None:
-    """Or the morning's first page would wait for all that the night has added."""
-    while not stopping.is_set():
-        try:
-            await asyncio.wait_for(stopping.wait(), _SECONDS_BETWEEN_LOOKS)
-        except TimeoutError:
-            with suppress(KgupdateError):  # the next page will report it
-                await asyncio.to_thread(site.refresh)

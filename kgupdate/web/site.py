@@ -40,6 +40,8 @@ class Site:
         """Reviewers take turns. The store's revision would keep them apart too, but by making them start over."""
         self._extracting = threading.Lock()
         """One text at a time, so that pages get their share of the processor."""
+        with graph.relations.in_use():
+            self.library.follow()  # a store that can't be read fails here
 
     @property
     def base(self) -> str:
@@ -57,11 +59,6 @@ class Site:
         with self._extracting:
             summary = self.graph.run(documents, extractor=self._extractor, on_batch=lambda new, _: outcomes.extend(new))
         return summary, outcomes
-
-    def refresh(self) -> None:
-        """Catch up with the store now, so that the next visitor needn't wait for that."""
-        with self.graph.relations.in_use():
-            self.library.read(True, lambda reader: None)
 
     def close(self) -> None:
         self.queries.close()

@@ -6,21 +6,24 @@ import sqlite3
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from contextvars import copy_context
 from typing import Concatenate, ParamSpec, TypeVar
 
-from kgupdate.errors import StoreError
+from kgupdate.errors import KgupdateError, StoreError
 from kgupdate.graph.browsing.cache import catalogue_path
 from kgupdate.graph.browsing.catalogue import Catalogue
 from kgupdate.graph.browsing.reader import Searcher
 from kgupdate.graph.browsing.upkeep import Upkeep
 from kgupdate.graph.views import memory_of
 from kgupdate.stores.base import Store
+from kgupdate.stores.embedded import EmbeddedStore
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
 _ATTEMPTS = 5
+_SECONDS_BETWEEN_LOOKS = 10
 _SECONDS_TO_YIELD = 0.3
 """While people read, the backlog goes slowly."""
 _SECONDS_TO_WAIT = 3
@@ -36,7 +39,7 @@ class Library:
         self._upkeep = Upkeep(store, self._catalogue)
         self._closing, self._starting = threading.Event(), threading.Lock()
         self._last_read = -math.inf
-        self._filer: threading.Thread | None = None
+        self._threads: dict[Callable[[], None], threading.Thread] = {}
 
     @property
     def progress(self) -> float:
@@ -52,7 +55,8 @@ class Library:
             self._last_read = time.monotonic()
             try:
                 self._upkeep.catch_up(memory.head)
-                self._file_backlog()
+                if self.progress < 1:
+                    self._in_background(self._file_backlog, _SECONDS_TO_WAIT)
                 return look(Searcher(memory, public, self._catalogue), *given, **named)
             except sqlite3.DatabaseError as error:
                 path = catalogue_path(self._store)
@@ -61,25 +65,36 @@ class Library:
                 if not attempts or memory_of(self._store).head == memory.head:
                     raise
 
+    def follow(self) -> None:
+        """Catch up with the store now and from now on, or the morning's first page would wait for the night's work."""
+        self.read(True, lambda reader: None)
+        self._in_background(self._keep_up, 0)
+
     def close(self) -> None:
+        """A thread that waits for a server that is down is left behind."""
         self._closing.set()
-        if self._filer:
-            self._filer.join()
+        for thread in list(self._threads.values()):
+            thread.join(None if isinstance(self._store, EmbeddedStore) else 1)
         self._catalogue.close()
 
-    def _file_backlog(self) -> None:
-        """In a thread of its own, unless that is done or under way."""
+    def _in_background(self, work: Callable[[], None], seconds_to_wait: float) -> None:
+        """Unless it is under way. Its thread gets this one's context, and so knows the graph's own relations."""
         with self._starting:
-            if self.progress == 1 or (self._filer and self._filer.is_alive()):
-                return
-            self._filer = threading.Thread(target=copy_context().run, args=[self._file_until_done], daemon=True)
-            self._filer.start()
-            self._filer.join(_SECONDS_TO_WAIT)
+            if not (self._closing.is_set() or (work in self._threads and self._threads[work].is_alive())):
+                thread = threading.Thread(target=copy_context().run, args=[work], daemon=True)
+                thread.start()
+                self._threads[work] = thread
+                thread.join(seconds_to_wait)
 
-    def _file_until_done(self) -> None:
+    def _keep_up(self) -> None:
+        while not self._closing.wait(_SECONDS_BETWEEN_LOOKS):
+            with suppress(KgupdateError):  # the next page will report it
+                self.read(True, lambda reader: None)
+
+    def _file_backlog(self) -> None:
         try:
             while not self._closing.is_set() and self._upkeep.step():
                 if time.monotonic() - self._last_read < _SECONDS_TO_YIELD:
                     self._closing.wait(_SECONDS_TO_YIELD)
         except (StoreError, sqlite3.DatabaseError) as error:
-            logger.warning("the catalogue waits for the next page: %s", error)
+            logger.warning("the search index is not complete yet: %s", error)

@@ -43,5 +43,9 @@ def _shown(term: object, base: str) -> Shown:
         return Shown(f"kg:{anchor}", f"/ontology#{anchor}", anchor)
     if iri.startswith(base):
         return Shown(iri.removeprefix(base), path_under(base, iri), anchor)
-    short = (iri.replace(start, f"{prefix}:") for prefix, start in SHORT_NAMES.items() if iri.startswith(start))
+    short = (
+        iri.replace(start, f"{prefix}:")
+        for prefix, start in SHORT_NAMES.items()
+        if iri.startswith(start) and iri != start
+    )
     return Shown(next(short, iri), iri if is_on_the_web(iri) else None, anchor)
