@@ -24,6 +24,8 @@ _LOOKED_UP_SINGLY = 2_000
 
 
 class Reader(Protocol):
+    """An `Extractor`, or what finds open attributes."""
+
     def fingerprint(self, document: Document) -> str: ...
 
     def has_subject(self, document: Document) -> bool: ...
@@ -42,6 +44,7 @@ class Unread:
         self._recent: OrderedDict[str, Source] = OrderedDict()
         """Those that were chosen, and may not be in the store yet."""
         self._stored_ids: set[int] | None = None
+        """As hashes, to save memory. None while each id is asked for."""
 
     def among(self, documents: Iterator[Document], on_progress: Callable[[], None]) -> Iterator[Document]:
         while group := list(islice(documents, _CHECKED_AT_ONCE)):
@@ -90,7 +93,8 @@ class Unread:
         outdated = self._passed_over.ids_among(waiting)
         stored = stored_sources(self._store, (one.id for one in waiting))
         for document in self._corrections.values():
-            if document.id in outdated or is_dated_before(document, stored.get(document.id)):
+            current = self._recent.get(document.id) or stored.get(document.id)
+            if document.id in outdated or is_dated_before(document, current):
                 self._counts.already_read += 1
             else:
                 yield document

@@ -39,10 +39,7 @@ def read_documents(
 def walk(folder: Path) -> Iterator[Path]:
     """Its files in order, less the hidden ones, and what a browser or a spreadsheet keeps beside a file."""
     for path in sorted(folder.iterdir()):
-        saved_with_page = path.name.endswith("_files") and any(
-            path.with_name(path.name.removesuffix("_files") + suffix).exists() for suffix in (".html", ".htm")
-        )
-        if path.name.startswith((".", "~$")) or saved_with_page or (path.is_symlink() and path.is_dir()):
+        if path.name.startswith((".", "~$")) or _is_saved_with_page(path) or (path.is_symlink() and path.is_dir()):
             continue
         if path.is_dir():
             yield from walk(path)
@@ -50,8 +47,13 @@ def walk(folder: Path) -> Iterator[Path]:
             yield path
 
 
+def _is_saved_with_page(path: Path) -> bool:
+    page = path.name.removesuffix("_files")
+    return page != path.name and any(path.with_name(page + suffix).exists() for suffix in (".html", ".htm"))
+
+
 class SourceReader:
-    """Reads as far as is quick. Pages stay as they are, for whoever has the cores."""
+    """Gives documents, and web pages as they are: finding the article in one is slow, and is left to the workers."""
 
     def __init__(
         self,

@@ -31,9 +31,10 @@ _TOO_DEEP = "the JSON is nested too deeply, or has a number too long"
 def read_json_lines(
     path: FilePath, parse: Callable[[dict[str, Any]], T], on_error: ErrorHandler = raise_error
 ) -> Iterator[T]:
-    """A bad line goes to `on_error`, with its place."""
+    """An array of objects will do too. A bad one goes to `on_error`, with its place."""
     with Origin.from_file(path, on_error=on_error) as origin:
-        yield from origin.parsed(_lines(origin), lambda line: parse(json_object(line)))
+        records = _array(origin) if _ARRAY.match(origin.opening) else _lines(origin)
+        yield from origin.parsed(records, lambda record: parse(json_object(record)))
 
 
 def json_records(origin: Origin, is_record: Callable[[dict[str, Any]], bool]) -> Iterator[tuple[str, Any]]:

@@ -98,16 +98,22 @@ def _read_file(path: FilePath) -> Iterator[Entity]:
     if query_in(path):
         raise InputError("a query for --track needs a store: put it through `KnowledgeGraph.tracked`")
     with Origin.from_file(path) as origin:
-        is_json = json_records.OPENING.match(origin.opening) and origin.suffix != ".jsonld"
         if origin.suffix in _TABLES:
             yield from entities_in_table(origin)
-        elif origin.suffix in (".jsonl", ".json") or (is_json and b'"@context"' not in origin.opening):
+        elif _is_plain_json(origin):
             records = json_records.json_records(origin, lambda record: "names" in record)
-            yield from origin.parsed(
-                records, lambda r: _entity(r if isinstance(r, str) else json_records.json_object(r))
-            )
+            yield from origin.parsed(records, _from_json)
         elif origin.suffix not in ("", ".txt") and syntax_of(path):
             yield from tracked_rdf.entities_in(read_quads(path))
         else:
             lines = origin.text(files.MAX_WHOLE_BYTES).splitlines()
             yield from (_entity(name) for name in lines if name.strip() and not name.startswith("#"))
+
+
+def _is_plain_json(origin: Origin) -> bool:
+    is_json_ld = origin.suffix == ".jsonld" or b'"@context"' in origin.opening
+    return origin.suffix in (".jsonl", ".json") or bool(json_records.OPENING.match(origin.opening) and not is_json_ld)
+
+
+def _from_json(record: Any) -> Entity:
+    return _entity(record if isinstance(record, str) else json_records.json_object(record))

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any
 
 from kgupdate.entities.body_names import body_words
 from kgupdate.errors import InputError
@@ -14,11 +13,8 @@ from kgupdate.sources.tables import Columns, NoHeaderError, Row, lone_cells, tab
 _GIVEN_NAMES = "first_name given_name forename firstname".split()
 _SURNAMES = "last_name surname family_name lastname".split()
 _OF_PEOPLE = "person people person_name".split()
-_OF_BODIES = [
-    form.format(noun)
-    for noun in "company organization organisation firm business issuer".split()
-    for form in ("{}", "{}_name", "name_of_{}")
-] + "companies organizations organisations firms legal_name".split()
+_OF_BODIES = """company company_name name_of_company companies organization organization_name organizations organisation
+    organisation_name organisations firm firm_name firms business business_name issuer issuer_name legal_name""".split()
 _NAMES = ["full_name", *_SURNAMES, "name", "names", "label", "entity", "entity_name", *_OF_PEOPLE, *_OF_BODIES]
 _ALIASES = "names aliases alias other_names alternative_names alt_names also_known_as aka short_name".split()
 _IDS, _TYPES = ["id", "iri", "uri"], ["type", "kind"]
@@ -49,15 +45,18 @@ def _from_row(row: Row) -> Entity | None:
     fields = Fields(row.by_column())
     column, identifier = fields.first(_NAMES), fields.given(fields.first(_IDS))
     kind = _kind(fields, column)
-    may_be_listed = kind == "organization" and column not in _ALIASES  # a person may be "Byrne, Ada"
-    aliases = (name for cell in map(fields.given, _ALIASES) if cell for name in _names_in(cell))
-    aliases = (part for name in aliases for part in (_parted_at_commas(name) if may_be_listed else [name]))
-    record: dict[str, Any] = {"id": identifier, "type": kind, "names": [*_names_in(_name(fields, column)), *aliases]}
-    return Fields(record).as_entity("global") if identifier or any(record["names"]) else None
+    aliases = [name for cell in map(fields.given, _ALIASES) if cell for name in _names_in(cell)]
+    if kind == "organization" and column not in _ALIASES:  # a person may be "Byrne, Ada"
+        aliases = [name for listed in aliases for name in _parted_at_commas(listed)]
+    names = [*_names_in(_name(fields, column)), *aliases]
+    if not (identifier or any(names)):
+        return None
+    return Fields({"id": identifier, "type": kind, "names": names}).as_entity("global")
 
 
 def _name(fields: Fields, column: str) -> str:
-    name = fields.word(column) or ""
+    """A line break in it only wraps the cell."""
+    name = (fields.word(column) or "").replace("\n", ";" if column in _ALIASES else " ")
     given = fields.word(fields.first([*_GIVEN_NAMES, "name"])) if column in _SURNAMES else None
     return given if given and given.endswith(name) else " ".join(filter(None, [given, name]))
 

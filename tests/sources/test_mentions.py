@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -67,3 +68,14 @@ def test_a_bad_mention_names_its_number_and_cause(change, cause):
 @pytest.mark.parametrize(("given", "kept"), [("/home/kim/models/x", "x"), (r"C:\Users\kim\x", "x"), ("org/x", "org/x")])
 def test_a_models_folders_are_not_kept(given, kept):
     assert mention_from_line(said("Ada Byrne", "title", "poet", model=given)).model == kept
+
+
+def test_an_array_will_do_and_a_file_of_something_else_is_given_up_with_the_good_lines_kept():
+    line, errors = said("Ada Quist", "title", "poet"), []
+    Path("array.json").write_text(json.dumps([line], indent=2))
+    Path("other.jsonl").write_text(json.dumps(line) + "\n" + "{}\n" * 5_000)
+    for name in ("array.json", "other.jsonl"):
+        assert [mention.value for reading in read_mentions(name, errors.append) for mention in reading.mentions] == [
+            "poet"
+        ]
+    assert (len(errors), str(errors[-1])) == (1_001, "other.jsonl: given up after 1,000 bad records in a row")

@@ -78,14 +78,14 @@ def test_a_spreadsheet_may_be_laid_out_for_people():
         ["Companies we follow"],
         ["No.", "ID", "Company Name", "Also known as", "Type"],
         [1, "n/a", "Meridale", "Meridale Group, Meridale, Inc., MDL", "Public"],
-        [2, "n/a", "Tessaly", "n/a", "Private"],
+        [2, "n/a", "Tessaly\nFoods", "n/a", "Private"],
         [3, None, "BBB", "Bread, Butter & Beyond"],
         ["Total: 3"],
     ]
     Path("a.xlsx").write_bytes(workbook(List=rows))
     assert [(entity.type, *entity.names) for entity in read_tracked("a.xlsx")] == [
         ("organization", "Meridale", "Meridale Group", "Meridale, Inc.", "MDL"),
-        ("organization", "Tessaly"),
+        ("organization", "Tessaly Foods"),
         ("organization", "BBB", "Bread, Butter & Beyond"),
     ]
 
