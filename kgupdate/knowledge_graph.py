@@ -112,9 +112,8 @@ class KnowledgeGraph:
         if extractor and track is not None:
             raise InputError("give `track` to the extractor, or leave `extractor` out")
         extractor = extractor or Extractor(track=self.tracked(track))
-        return Run(self.store, self._base, **how).read(
-            sources, _with_attributes(extractor) if attributes else extractor
-        )
+        reader = _with_attributes(extractor) if attributes else extractor
+        return Run(self.store, self._base, **how).read(sources, reader)
 
     @_with_own_relations
     def attributes(

@@ -11,19 +11,17 @@ import typer
 from kgupdate.cli import reports
 from kgupdate.cli.extracting import print_found
 from kgupdate.cli.settings import (
-    Aliases,
     AsJson,
-    Kind,
-    Model,
+    MakeExtractor,
     Novelty,
     Ontology,
     Sources,
-    Threshold,
     Track,
     Vectors,
     Workers,
     cores,
     option,
+    with_extractor,
     with_graph,
     with_graph_opener,
     with_read_options,
@@ -39,33 +37,26 @@ if TYPE_CHECKING:
 
 @with_graph(creates=True, mints=True)
 @with_read_options
+@with_extractor
 def run(
     graph: "KnowledgeGraph",
     options: "ReadOptions",
+    make_extractor: MakeExtractor,
     sources: Sources,
-    track: Track = None,
-    aliases: Aliases = None,
     attributes: Annotated[
         bool, typer.Option("--attributes", help="Also open attributes, in English or Japanese.")
     ] = False,
     as_json: AsJson = False,
-    model: Model = None,
-    extractor: Kind = None,
-    threshold: Threshold = None,
     workers: Workers = None,
     scheduler: Annotated[str | None, option("scheduler", "Read on this Dask cluster.", metavar="ADDRESS")] = None,
     novelty: Novelty = "default",
     vectors: Vectors = None,
 ) -> None:
     """Read documents, and put the facts that are new into the store."""
-    from kgupdate.extract.extractor import Extractor
-
-    tracked = graph.tracked(track)
-    reader = Extractor(model=model, extractor=extractor, track=tracked, aliases=aliases, threshold=threshold)
     job = partial(
         graph.run,
         sources,
-        extractor=reader,
+        extractor=make_extractor(graph),
         attributes=attributes,
         options=options,
         workers=cores(workers),
@@ -78,28 +69,22 @@ def run(
 
 @with_graph_opener
 @with_read_options
+@with_extractor
 def extract(
     open_graph: "Callable[..., KnowledgeGraph]",
     options: "ReadOptions",
+    make_extractor: MakeExtractor,
     sources: Sources,
     track: Track = None,
-    aliases: Aliases = None,
-    model: Model = None,
-    extractor: Kind = None,
     ontology: Ontology = None,
-    threshold: Threshold = None,
     workers: Workers = None,
 ) -> None:
     """Print the facts in documents as JSON lines. A store is needed only to answer a query in --track."""
-    from kgupdate.extract.extractor import Extractor
     from kgupdate.sources.mentions import mention_line
     from kgupdate.sources.tracked import query_in
 
     with open_graph(create=False) if query_in(track) else nullcontext() as graph:
-        tracked = graph.tracked(track) if graph else track
-    reader = Extractor(
-        model=model, extractor=extractor, ontology=ontology, track=tracked, aliases=aliases, threshold=threshold
-    )
+        reader = make_extractor(graph, ontology=ontology)
     print_found(
         sources,
         options,

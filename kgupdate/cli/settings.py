@@ -14,9 +14,11 @@ import typer
 from kgupdate.errors import InputError
 
 if TYPE_CHECKING:
+    from kgupdate.extract.extractor import Extractor
     from kgupdate.knowledge_graph import KnowledgeGraph
 
 Command = Callable[..., None]
+MakeExtractor = Callable[..., "Extractor"]
 
 _FILE = Path("kgupdate.toml")
 _names = {"sources", "password", "token", "serve_password"}
@@ -60,9 +62,13 @@ def _shared(name: str, kind: Any, default: Any, help_text: str, **more: Any) -> 
     return Parameter(name, Parameter.KEYWORD_ONLY, default=default, annotation=annotation)
 
 
+def _optional(**annotations: Any) -> list[Parameter]:
+    return [Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=one) for name, one in annotations.items()]
+
+
 _STORE_OPTIONS = [
     _shared("store", str, "kg", "A folder, or a SPARQL endpoint.", metavar="DIR|URL"),
-    Parameter("ontology", Parameter.KEYWORD_ONLY, default=None, annotation=Ontology),
+    *_optional(ontology=Ontology),
     _shared("reference", str | None, None, "A graph that is only read.", metavar="ENDPOINT"),
     _shared("contact", str | None, None, "Your email or URL, for the reference's operators."),
     _shared("update_url", str | None, None, "Where the endpoint takes updates."),
@@ -70,7 +76,7 @@ _STORE_OPTIONS = [
     _shared("timeout", float, 120, "Seconds to wait for the endpoint.", min=0.001),
     _shared("retries", int, 12, "How often to try a failed request again.", min=0),
 ]
-_BASE_OPTION = Parameter("base", Parameter.KEYWORD_ONLY, default=None, annotation=Base)
+_EXTRACTOR_OPTIONS = _optional(track=Track, aliases=Aliases, model=Model, extractor=Kind, threshold=Threshold)
 _READ_OPTIONS = [
     _shared("encoding", str | None, None, "Of text, JSON and CSV. Default: UTF-8.", metavar="NAME"),
     _shared("date_order", str | None, None, "How to read 03/04/2021.", metavar="dmy|mdy"),
@@ -106,7 +112,7 @@ def cores(workers: int | None) -> int:
 
 def with_graph(*, creates: bool = False, mints: bool = False) -> Callable[[Command], Command]:
     """Give a command the options of a store, and the opened `KnowledgeGraph` as `graph`."""
-    options = [*_STORE_OPTIONS, _BASE_OPTION] if mints else _STORE_OPTIONS
+    options = _STORE_OPTIONS + _optional(base=Base) if mints else _STORE_OPTIONS
     return _with_options("graph", options, partial(_graph, create=creates))
 
 
@@ -118,6 +124,19 @@ def with_graph_opener(command: Command) -> Command:
 def with_read_options(command: Command) -> Command:
     """Give a command the options for reading documents, as `options`."""
     return _with_options("options", _READ_OPTIONS, _read_options)(command)
+
+
+def with_extractor(command: Command) -> Command:
+    """Give a command the options of an `Extractor`. `make_extractor(graph)` makes it; the graph answers a query."""
+    return _with_options(
+        "make_extractor", _EXTRACTOR_OPTIONS, lambda **chosen: nullcontext(partial(_extractor, **chosen))
+    )(command)
+
+
+def _extractor(graph: "KnowledgeGraph | None", *, track: str | None, **chosen: Any) -> "Extractor":
+    from kgupdate.extract.extractor import Extractor
+
+    return Extractor(track=graph.tracked(track) if graph else track, **chosen)
 
 
 def _graph(**chosen: Any) -> "KnowledgeGraph":

@@ -11,7 +11,13 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from kgupdate.cli import settings
-from kgupdate.cli.settings import Aliases, Model, Threshold, Track, option, with_graph, with_read_options
+from kgupdate.cli.settings import (
+    MakeExtractor,
+    option,
+    with_extractor,
+    with_graph,
+    with_read_options,
+)
 
 if TYPE_CHECKING:
     from kgupdate.knowledge_graph import KnowledgeGraph
@@ -45,9 +51,11 @@ def log_as_json() -> None:
 
 @with_graph(creates=True, mints=True)
 @with_read_options
+@with_extractor
 def watch(
     graph: "KnowledgeGraph",
     options: "ReadOptions",
+    make_extractor: MakeExtractor,
     sources: Annotated[
         list[str] | None,
         typer.Argument(
@@ -57,17 +65,11 @@ def watch(
     once: Annotated[bool, typer.Option("--once", help="Look at each source once, and end.")] = False,
     interval: Interval = None,
     webhook: Webhook = None,
-    track: Track = None,
-    aliases: Aliases = None,
-    model: Model = None,
-    threshold: Threshold = None,
 ) -> None:
     """Poll feeds and folders until stopped, and put the new facts into the store."""
-    from kgupdate.extract.extractor import Extractor
-
     stop = _stop_on_signals()
     log_as_json()
-    extractor = Extractor(model=model, track=graph.tracked(track), aliases=aliases, threshold=threshold)
+    extractor = make_extractor(graph)
     failures = graph.watch(
         watched(sources), extractor=extractor, options=options, interval=interval, webhook=webhook, stop=stop, once=once
     )
