@@ -56,6 +56,7 @@ class Assigner:
         self._derive(fact)
         if either := fact.state or old:
             changed = _change_kind(old, fact.state) or either.claim.relation.states_death
+            changed = changed and not (old is None and self._yields_to_all_rivals(fact, either))
             self.settle_dependents(either.claim, self._causes.get(fact), only_workplace=not changed)
 
     def settle_dependents(self, claim: Claim, cause: str | None = None, *, only_workplace: bool = False) -> None:
@@ -91,6 +92,13 @@ class Assigner:
 
     def forget_causes(self) -> None:
         self._causes = {}
+
+    def _yields_to_all_rivals(self, fact: Fact, state: State) -> bool:
+        """Then its coming changes none of them."""
+        if fact.ruling or not state.claim.relation.functional:
+            return False
+        rivals = self._memory.facts_of(state.claim.entities[0], state.claim.relation)
+        return all(rival.state and rival.state.arrival <= state.arrival for rival in rivals)
 
     def _note(self, fact: Fact) -> None:
         self._pending.facts.setdefault(fact, fact.state)
