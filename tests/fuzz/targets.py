@@ -122,8 +122,9 @@ def tables(data):
         return [(d.id, d.text.split(), (d.title or "").split()) for d in read_documents(saved(content), refuse)]
 
     expected = read(b"a.jsonl\n" + json.dumps(dict(zip(header, row, strict=True))).encode())
-    if row[0].strip():
-        assert all(read(b"a.csv\n" + as_csv([header, row], separator)) == expected for separator in ",;\t")
+    # With tabs in a cell of several lines, a TSV file could as well be rows without quoting, and is read so.
+    for separator in ",;" if b"\t" in data else ",;\t":
+        assert not row[0].strip() or read(b"a.csv\n" + as_csv([header, row], separator)) == expected
 
 
 @target("5b1e07c2~Correct~3 March; 2021~no", "5b1e07c2~ y~~")
