@@ -9,6 +9,7 @@ from kgupdate.export.facts import Fact
 from kgupdate.export.job import Job
 from kgupdate.graph import lookup
 from kgupdate.graph.vocabulary import KG, OA, PROV, RDF
+from kgupdate.stores.base import Store
 from kgupdate.stores.sparql import PlainQuad
 
 _FOLLOWED = {RDF.subject, RDF.predicate, RDF.object, KG.qualifier, KG.period, OA.hasTarget, OA.hasSelector}
@@ -22,8 +23,8 @@ class Excerpt:
         self._parts: dict[str, list[str]] = defaultdict(list)
         """The records that belong to each."""
         iris = [fact.iri for fact in facts]
-        for row in lookup.select_for(store, "facts-graphs", "facts", lookup.nodes(iris)):
-            self._quads[row["g"].value].append(PlainQuad(row["s"], row["p"], row["o"], row["g"]))
+        for quad in asserted_quads(store, lookup.nodes(iris)):
+            self._quads[quad.graph_name.value].append(quad)
         newest = {*iris, *lookup.pointing_at(store, KG.supports, iris)}
         self.records = set(newest)
         while newest:
@@ -48,3 +49,9 @@ class Excerpt:
             yield from (quad for iri in newest for quad in self._quads[iri])
             seen |= newest
             newest = {part for iri in newest for part in self._parts[iri]} - seen
+
+
+def asserted_quads(store: Store, facts: Iterable[NamedNode]) -> list[PlainQuad]:
+    """What the facts' own graphs hold."""
+    rows = lookup.select_for(store, "facts-graphs", "facts", facts)
+    return [PlainQuad(row["s"], row["p"], row["o"], row["g"]) for row in rows]

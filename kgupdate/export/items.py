@@ -26,9 +26,13 @@ class Items:
     def is_item(self, thing: Value) -> bool:
         return self._wikibase.item_id(thing.iri or "") is not None
 
+    def is_about_one(self, claim: Claim) -> bool:
+        """That a stranger lives in London is not about London."""
+        return self.is_item(claim.subject) or (claim.relation.kind == "entity" and self.is_item(claim.value))
+
     def only_named(self, iris: Iterable[str]) -> set[str]:
         """An export of Wikidata labels the items that it refers to, and has none of their statements."""
-        items = {iri for iri in iris if iri.startswith(WIKIDATA)}
+        items = {iri for iri in iris if iri.startswith(WIKIDATA) and self._memory.entity(iri).users}
         return items - self._memory.users.with_statements(items)
 
     def namesake(self, thing: Value) -> str | None:

@@ -41,9 +41,7 @@ class Comparison:
         self._memory, self._wikibase = memory, wikibase
         self._items = Items(memory, wikibase, [fact.state.claim for fact in facts])
         claims = {fact.iri: self._items.to_compare(fact.state.claim) for fact in facts}
-        self._claims = {
-            iri: claim for iri, claim in claims.items() if any(map(self._items.is_item, (claim.subject, claim.value)))
-        }
+        self._claims = {iri: claim for iri, claim in claims.items() if self._items.is_about_one(claim)}
         ends = {end for claim in self._claims.values() for end in claim.entities}
         memory.recall_facts_about(ends)
         self._only_named = self._items.only_named(ends)

@@ -9,8 +9,8 @@ from kgupdate.graph.model import KnownEntity
 from kgupdate.graph.users.spellings import spellings
 from kgupdate.graph.vocabulary import KG, as_iri
 
-_MAX_LINKS = 2_000
-_MAX_LISTED = 10
+_MOST_LINKS = 2_000
+_MOST_LISTED = 10
 
 
 def find_entities(memory: Memory, entity: str, *, required: bool = False) -> list[KnownEntity]:
@@ -24,7 +24,7 @@ def find_entities(memory: Memory, entity: str, *, required: bool = False) -> lis
     found.update(iri for label in labels for iri in memory.by_label[label])
     # Bare and generic names are in no index of keys, since they link nothing.
     rows = lookup.select_for(memory.store, "pointing-at", "objects", [Literal(entity)], property=KG.name)
-    found.update(link.entity.iri for link in memory.recall_links(row["s"].value for row in rows[:_MAX_LINKS]))
+    found.update(link.entity.iri for link in memory.recall_links(row["s"].value for row in rows[:_MOST_LINKS]))
     if not found and " " not in entity.strip():
         found.update(memory.by_key[surname])
     if required and not found:
@@ -42,7 +42,7 @@ def one_entity(memory: Memory, entity: str, *, any_iri: bool = False) -> KnownEn
     if not found:
         raise NotFoundError(f"the store has no entity {entity!r}")
     if len(found) > 1:
-        choices = "; ".join(_told_apart(known, memory) for known in found[:_MAX_LISTED])
+        choices = "; ".join(_told_apart(known, memory) for known in found[:_MOST_LISTED])
         raise InputError(f"{entity!r} may mean {len(found)} entities, so give the IRI: {choices}")
     return found[0]
 

@@ -44,7 +44,7 @@ Declaration = tuple[str, str, str]
 
 @dataclass(frozen=True, slots=True)
 class Property:
-    """One of theirs. In a Wikibase, `iri` is the direct (`wdt:`) predicate."""
+    """A property of another vocabulary. In a Wikibase, `iri` is the direct (`wdt:`) predicate."""
 
     iri: str
     meaning: str
@@ -84,6 +84,7 @@ class Property:
         return f"{self.wikibase}prop/{path}{self.id}"
 
     def is_made_for(self, claim: Claim) -> bool:
+        """Whether a property that isn't `exact` fits this claim."""
         if self.for_offices:
             return claim.qualifier is not None or is_office(claim.value.text)
         role = claim.qualifier
@@ -115,7 +116,7 @@ class Vocabulary:
             elif predicate == OWL.equivalentClass.value and value.startswith(KG.iri):
                 vocabulary.classes[value.removeprefix(KG.iri).lower()] = subject
         reached = [*our_properties(), *known]
-        seen = {one.iri for one in reached}
+        seen = {mapped.iri for mapped in reached}
         for above in reached:  # it grows as it is walked
             for iri, tie in ties[above.iri]:
                 if iri not in seen:
@@ -137,19 +138,20 @@ class Vocabulary:
 
     def term(self, meaning: str) -> Property | None:
         """The property to write for `START`, `URL`, `LABEL` and so on."""
-        return next((one for one in self.properties.values() if one.meaning == meaning and one.exact), None)
+        return next((mapped for mapped in self._meaning(meaning) if mapped.exact), None)
 
     def property_for(self, claim: Claim) -> Property | None:
-        """The one that states it best. Where that is `inverse`, swap the claim's subject and value."""
+        """The one that states it best, which is a narrower one that fits. If `inverse`, swap the claim's ends."""
         relation = claim.relation
-        found = [one for one in self.properties.values() if one.meaning == relation.iri]
+        found = self._meaning(relation.iri)
         if relation.inverse and not relation.symmetric:
-            other_way = relation_named(relation.inverse).iri
-            found += (
-                replace(one, inverse=not one.inverse) for one in self.properties.values() if one.meaning == other_way
-            )
-        fitting = (one for one in found if one.exact or one.is_made_for(claim))
-        return min(fitting, key=lambda one: (one.exact, one.inverse), default=None)
+            other_way = self._meaning(relation_named(relation.inverse).iri)
+            found += (replace(mapped, inverse=not mapped.inverse) for mapped in other_way)
+        fitting = (mapped for mapped in found if mapped.exact or mapped.is_made_for(claim))
+        return min(fitting, key=lambda mapped: (mapped.exact, mapped.inverse), default=None)
+
+    def _meaning(self, meaning: str) -> list[Property]:
+        return [mapped for mapped in self.properties.values() if mapped.meaning == meaning]
 
 
 def our_properties() -> list[Property]:

@@ -93,7 +93,7 @@ class Shapes:
 def _kind(term: Any) -> Hashable:
     """Any string is well formed, and so is an integer in digits. Other literals stand for themselves."""
     if not isinstance(term, Literal):
-        return type(term)
+        return type(term).__name__
     datatype = term.datatype
     return (
         datatype

@@ -11,7 +11,7 @@ from kgupdate.graph.minting import Minter
 from kgupdate.graph.model import KnownEntity
 from kgupdate.graph.users.held import Held, held_in
 from kgupdate.graph.users.noticing import Usage
-from kgupdate.graph.users.spellings import spellings as spellings
+from kgupdate.graph.users.spellings import phrase_spellings
 from kgupdate.graph.users.statements import Statements
 from kgupdate.graph.users.things import Things
 from kgupdate.graph.users.triples import Triples
@@ -50,7 +50,7 @@ class UsersData:
 
     def things_named(self, phrases: Iterable[str]) -> dict[str, str]:
         """The IRI of the one thing that each title, award or cause of death names."""
-        forms = {phrase: {phrase, phrase.lower(), phrase.capitalize(), phrase.title()} for phrase in phrases}
+        forms = {phrase: phrase_spellings(phrase) for phrase in phrases}
         bearers = self.bearers(set[str]().union(*forms.values()))
         described = self.describe(set[str]().union(*bearers.values()))
         found = {}
@@ -60,9 +60,9 @@ class UsersData:
                 found[phrase] = thing.iri
         return found
 
-    def describe(self, iris: Collection[str]) -> dict[str, KnownEntity]:
+    def describe(self, iris: Iterable[str]) -> dict[str, KnownEntity]:
         """What our records and the user's triples together say about who these are."""
-        return self._things.describe(iris)
+        return self._things.describe(list(iris))
 
     def areas(self, iris: Collection[str]) -> dict[str, list[str]]:
         """The names of the places that each lies in, the nearest first."""

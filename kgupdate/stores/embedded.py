@@ -27,7 +27,7 @@ class EmbeddedStore(Store):
         self._writing = threading.Lock()
         """Oxigraph doesn't check two updates against each other, so both could pass the revision's guard."""
         self._unwritable: str | None = None
-        """Why it could be opened only for reading. That still allows a backup."""
+        """Why it can only be read for now. That still allows a backup."""
         self._folder = folder.resolve()
         undo_unfinished_swap(self._folder)
         _check_folder(folder, create)
@@ -37,7 +37,7 @@ class EmbeddedStore(Store):
     def _open(self) -> None:
         self._folder.mkdir(parents=True, exist_ok=True)
         try:
-            self._store = pyoxigraph.Store(self._folder)
+            self._store, self._unwritable = pyoxigraph.Store(self._folder), None
             shutil.rmtree(self._folder / SNAPSHOTS, ignore_errors=True)  # left by a server that was killed
         except OSError as error:
             if not (cause := _UNWRITABLE.search(str(error))):
@@ -128,10 +128,18 @@ class EmbeddedStore(Store):
 
     @contextmanager
     def _to_write(self) -> Iterator[None]:
-        if self._unwritable:
-            raise StoreError(f"the store {self.location} can only be read: {self._unwritable}")
+        """After one write has failed, RocksDB refuses all others until it is opened again."""
         with self._writing, self._translated_errors():
-            yield
+            if self._unwritable:
+                self._store = pyoxigraph.Store.read_only(str(self._folder))  # frees the lock, and serves meanwhile
+                self._open()
+            if self._unwritable:
+                raise StoreError(f"the store {self.location} can only be read: {self._unwritable}")
+            try:
+                yield
+            except OSError as error:
+                self._unwritable = str(error)
+                raise
 
     @contextmanager
     def _translated_errors(self) -> Iterator[None]:

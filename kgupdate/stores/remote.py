@@ -28,8 +28,8 @@ class RemoteStore(Store):
 
     def __init__(self, url: str, *, update_url: str | None = None, **settings: Any) -> None:
         self.location, user, password = split_credentials(url, settings.get("flag", Connection.flag))
-        login = {"user": settings.get("user") or user, "password": settings.get("password") or password}
-        self._connection = Connection(**settings | login)
+        settings |= {"user": settings.get("user") or user, "password": settings.get("password") or password}
+        self._connection = Connection(**settings)
         if update_url:
             self._update_urls = [split_credentials(update_url, "--update-url")[0]]
         else:  # Fuseki and Oxigraph take updates beside the query service; others take them at the same URL.

@@ -127,7 +127,7 @@ class Connection:
         if not isinstance(error, HTTPError):
             return StoreError(f"can't reach {url}: {getattr(cause, 'strerror', None) or cause}. Is the server running?")
         if error.code in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN):
-            if self.user or self.token:
+            if self.token or self.password:
                 given = "token" if self.token else "user or password"
                 return StoreError(f"{url} refused the {given} (HTTP {error.code})")
             how = "set KGUPDATE_USER and KGUPDATE_PASSWORD" if self.flag == "--store" else "put them in its URL"

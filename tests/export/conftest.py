@@ -20,7 +20,7 @@ def news(graph):
         report(ADA, "employeeOf", "Acme", "d2", "2019-05-06"),
         report(ADA, "child", BO, "d3", "2020-07-08"),
         report(ADA, "dateOfBirth", "1970", "d3", "2020-07-08"),
-        report(ADA, "employeeOf", "Acme", "d4", "2021-09-10", ended=True),
+        report(ADA, "employeeOf", "Acme", "d4", "2021-09-10", ended=True, sentence="Ada Quist has left Acme."),
         report(BO, "title", "spy", "d5", "2022-01-02", confidence=0.4),
         report("Cy Berg", "title", "thief", "d6", "2022-03-04"),
     )

@@ -214,3 +214,17 @@ def test_what_the_wikibase_has_removed_is_not_offered_again(wikidata):
     add(wikidata, about("Q1", ADA, "title", "poet"))
     load_items(wikidata, f"{version} 2 .")
     assert commands(wikidata) == ([], ["the Wikibase had it, and has removed it since"])
+
+
+@pytest.mark.parametrize(
+    ("title", "found"), [("Norwegian prime minister", True), ("Deputy Prime Minister of Norway", False)]
+)
+def test_an_office_is_found_under_its_usual_label(wikidata, title, found):
+    load_items(wikidata, 'wd:Q50 rdfs:label "Prime Minister of Norway"@en .')
+    add(wikidata, about("Q2", "Bo Lind", "title", title))
+    assert commands(wikidata)[0] == (["Q2 P39 Q50"] if found else [])
+
+
+def test_an_item_that_is_given_by_its_iri_and_not_loaded_is_compared_with_nothing(wikidata):
+    add(wikidata, about("Q3", "Cy Berg", "dateOfBirth", "1970"))
+    assert commands(wikidata) == (["Q3 P569 +1970-00-00T00:00:00Z/9"], [])

@@ -1,5 +1,7 @@
 """Servers that are wrong, down, slow or shared. Each fault is put between kgupdate and a real Fuseki."""
 
+import subprocess
+import sys
 import threading
 import time
 import urllib.request
@@ -237,6 +239,20 @@ def test_an_embedded_store_has_one_owner_at_a_time(tmp_path):
     with KnowledgeGraph(tmp_path / "store"), pytest.raises(StoreInUseError, match="in use by another process"):
         KnowledgeGraph(tmp_path / "store")
     KnowledgeGraph(tmp_path / "store").close()
+
+
+def test_an_embedded_store_writes_again_once_there_is_room():
+    script = f"""if True:
+        import resource, signal, kgupdate
+        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+        graph = kgupdate.KnowledgeGraph()
+        for limit in (1_000, resource.RLIM_INFINITY):
+            resource.setrlimit(resource.RLIMIT_FSIZE, (limit, resource.RLIM_INFINITY))
+            try:
+                print(graph.add([{POET}]).documents)
+            except kgupdate.errors.StoreError as error:
+                print(str(error).rpartition(": ")[2])"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "File too large\n1\n"
 
 
 def test_a_folder_of_other_files_is_not_made_a_store(tmp_path):

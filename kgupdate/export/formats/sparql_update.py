@@ -1,6 +1,6 @@
 """SPARQL Update: replace each record that has changed since a revision, in a copy of the store."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -8,7 +8,7 @@ from pyoxigraph import Literal, NamedNode
 
 from kgupdate.export import rdf
 from kgupdate.export.changes import touched_since
-from kgupdate.export.excerpt import Excerpt
+from kgupdate.export.excerpt import Excerpt, asserted_quads
 from kgupdate.export.facts import selected
 from kgupdate.export.job import Format, Job
 from kgupdate.export.spool import sorted_once
@@ -26,28 +26,19 @@ _NEXT_LINE = "\n    "
 
 
 def _write(job: Job) -> None:
-    since, whole = job.selection.revision or 0, replace(job.selection, revision=None).is_everything
+    since, is_whole = job.selection.revision or 0, replace(job.selection, revision=None).is_everything
     job.write(f"# From revision {since} to revision {job.head.revision} of the kgupdate store {job.head.base}\n")
-    job.write(_check(job, since) if whole else _check_excerpt())
+    job.write(_check(job, since) if is_whole else _check_excerpt())
     if not since:
         _operation(job, fill("copy-clear", facts=Literal(f"{job.head.base}fact/")))
-    if not whole:
-        _update_excerpt(job, since)
-    elif since:
-        _update_changed(job)
+    if is_whole:
+        _update_whole(job, since)
     else:
-        _insert(job, _but_the_head(rdf.our_quads(job.store, job.head.base)))
-    # The copy takes the revision that this began with. What was written meanwhile then comes again next time.
-    if whole and job.head.revision:
-        _delete(job, [KG.store.value])
-        _insert(job, quads.head(job.head))
-
-
-def _but_the_head(rows: Iterable[Any]) -> Iterator[Any]:
-    return (row for row in rows if row[0] != KG.store)
+        _update_excerpt(job, since)
 
 
 def _check(job: Job, since: int) -> str:
+    """An operation that fails the whole update, unless the copy is at one of the revisions that it spans."""
     rows = revisions_between(job.store, job.head, since, job.head.revision)
     tokens = Literal(" ".join(sorted(row["token"].value for row in rows)))
     condition = fill("copy-at-revision", revisions=Literal(f"{job.head.base}revision/"), tokens=tokens)
@@ -58,30 +49,38 @@ def _check(job: Job, since: int) -> str:
 
 
 def _check_excerpt() -> str:
+    """An operation that fails the whole update on a store that has a head, and so is no copy of an excerpt."""
     check = NamedNode("urn:kgupdate:a-filtered-update-would-damage-this-whole-store")
     return fill("copy-check", check=check, condition=Fragment(fill("copy-without-head")))
 
 
-def _update_changed(job: Job) -> None:
-    base, hashes, named = job.head.base, set[str](), set[str]()
+def _update_whole(job: Job, since: int) -> None:
+    if since:
+        _replace_changed(job)
+    else:
+        _insert(job, (row for row in rdf.our_quads(job.store, job.head.base) if row[0] != KG.store))
+    # The copy takes the revision that this began with. What was written meanwhile then comes again next time.
+    if job.head.revision:
+        _delete(job, [KG.store.value])
+        _insert(job, quads.head(job.head))
 
-    def nameless() -> Iterator[str]:
-        for word in sorted_once(touched_since(job)):
-            if is_hash(word):
-                hashes.add(word)
-            else:
-                yield base + word
 
-    for iris in in_groups(nameless(), _RECORDS_AT_ONCE):
-        current = _replace(job, iris)
-        referred = {quad.object.value for quad in current if isinstance(quad.object, NamedNode)}
-        named.update(iri for iri in referred if is_hash(word_for(iri, base)))
-    # Most are found through the records that refer to them. The rest takes a search, here and in the copy.
-    named = {iri for iri in named if word_for(iri, base) in hashes}
-    if unknown := hashes - {word_for(iri, base) for iri in named}:
-        named.update(row[0].value for row in rdf.solutions(job.store, _with_hashes(job, unknown)))
-        _delete_by_hash(job, unknown - {word_for(iri, base) for iri in named})
-    for iris in in_groups(sorted(named), _RECORDS_AT_ONCE):
+def _replace_changed(job: Job) -> None:
+    """The journal gives most records by their IRI, but one that could name someone only by a hash."""
+    base, hashes = job.head.base, set[str]()
+    referred_to: dict[str, str] = {}
+    for words in in_groups(sorted_once(touched_since(job)), _RECORDS_AT_ONCE):
+        hashes.update(filter(is_hash, words))
+        for quad in _replace(job, [base + word for word in words if not is_hash(word)]):
+            if isinstance(quad.object, NamedNode) and is_hash(word := word_for(quad.object.value, base)):
+                referred_to[word] = quad.object.value
+    # Most hashes are of something that those records refer to. The rest takes a search, here and in the copy.
+    found = {word: referred_to[word] for word in hashes & referred_to.keys()}
+    if unknown := hashes - found.keys():
+        rows = rdf.solutions(job.store, _with_hashes(job, unknown))
+        found |= {word_for(row[0].value, base): row[0].value for row in rows}
+        _delete_by_hash(job, hashes - found.keys())
+    for iris in in_groups(sorted(found.values()), _RECORDS_AT_ONCE):
         _replace(job, iris)
 
 
@@ -97,8 +96,8 @@ def _update_excerpt(job: Job, since: int) -> None:
 
 
 def _replace(job: Job, iris: list[str]) -> list[PlainQuad]:
-    rows = lookup.select_for(job.store, "facts-graphs", "facts", _facts_among(job, iris))
-    current = [*lookup.fetch_quads(job.store, iris), *(PlainQuad(r["s"], r["p"], r["o"], r["g"]) for r in rows)]
+    """Returns the records as they are now."""
+    current = [*lookup.fetch_quads(job.store, iris), *asserted_quads(job.store, _facts_among(job, iris))]
     _delete(job, iris)
     _insert(job, sorted(current, key=lambda quad: (quad.subject.value, quad.predicate.value)))
     return current
@@ -109,7 +108,8 @@ def _facts_among(job: Job, iris: Iterable[str]) -> list[NamedNode]:
 
 
 def _delete(job: Job, iris: Collection[str]) -> None:
-    _operation(job, fill("copy-delete", records=Fragment(f"VALUES ?s {{ {terms(lookup.nodes(iris), _NEXT_LINE)} }}")))
+    if records := terms(lookup.nodes(iris), _NEXT_LINE):
+        _operation(job, fill("copy-delete", records=Fragment(f"VALUES ?s {{ {records} }}")))
     if facts := _facts_among(job, iris):
         _operation(job, fill("copy-delete-facts", facts=terms(facts, _NEXT_LINE)))
 

@@ -43,7 +43,8 @@ def _cells(fact: Fact, periods: list[Period], reports: list[Report]) -> dict[str
         "object": value.iri,
     }
     if periods:
-        cells |= {"from": periods[-1].start, "until": periods[-1].end}
+        last = periods[-1]
+        cells |= {"from": last.start, "until": None if last.ended_earlier else last.end}
     if best := fact.best_of(reports):
         cells |= {"quote": best.quote, "title": best.title, "date": best.date, "url": best.url}
     return cells

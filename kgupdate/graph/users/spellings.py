@@ -4,6 +4,7 @@ import re
 from unicodedata import normalize
 
 from kgupdate.entities.japanese import is_japanese, without_legal_form
+from kgupdate.novelty.phrases import read_phrase
 
 _INITIAL = re.compile(r"\b([A-Z])(?:\. ?| )(?=\w)")
 _MIDDLE_INITIAL = re.compile(r"^(\w\w+) [A-Z]\.? (\w\w+)$")
@@ -27,3 +28,17 @@ def spellings(name: str, kind: str | None) -> list[str]:
         forms.append(_PARTICLE.sub(lambda particle: particle[0].lower(), name))
     forms += [normalize("NFD", form) for form in forms if not form.isascii()]
     return list(dict.fromkeys(form.replace(old, new) for form in forms for old, new in _APOSTROPHES))
+
+
+def phrase_spellings(phrase: str) -> set[str]:
+    """Of a title, award or cause of death. The "Indian Prime Minister" may be labelled "Prime Minister of India"."""
+    forms = {phrase, phrase.lower(), phrase.capitalize(), phrase.title()}
+    words = phrase.title().partition(" Of ")[0].split()
+    offices = [" ".join(words[start:]) for start in range(len(words))]
+    reworded = (
+        f"{office} of {article}{country}"
+        for country in read_phrase(phrase).countries
+        for office in offices
+        for article in ("", "the ")
+    )
+    return forms | {form for form in reworded if read_phrase(form) == read_phrase(phrase)}
