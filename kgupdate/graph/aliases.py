@@ -21,35 +21,48 @@ class Alias(NamedTuple):
     name: str
 
 
+class _Changes(NamedTuple):
+    used: set[Alias]
+    """Those that a published mention is sure to use after the batch."""
+    in_doubt: set[Alias]
+    """Those that lose such a mention, and may have no other."""
+    records: set[str]
+    """The IRIs of those that the store still shows as they were before the batch."""
+
+
 def file_aliases(
     memory: Memory, stored: set[PlainQuad], wanted: list[PlainQuad]
 ) -> tuple[set[PlainQuad], list[PlainQuad]]:
     """Takes and gives the quads of the records that a batch changes, as they are stored and as they should be."""
-    store = memory.store
-    # The mentions of a link that moves or goes need not be among the changed records.
-    changed_links = {quad.subject.value: quad.object.value for quad in stored if quad.predicate == KG.entity}
-    changed = {quad.subject.value for quad in stored}
-    rows = lookup.select_for(store, "published-uses", "links", lookup.nodes(changed_links))
-    in_use = _published_links(wanted) | {row["link"].value for row in rows if row["mention"].value not in changed}
-    changed.update(row["mention"].value for row in rows)
-
-    public = _aliases_given_by(link for link in memory.recall_links(in_use) if link.entity.published)
-    in_doubt = _aliases_given_by(memory.recall_links(_published_links(stored) - in_use))
-    in_doubt.update(
-        Alias(changed_links[quad.subject.value], quad.object.value) for quad in stored if quad.predicate in _NAMING
-    )
-
+    changes = _changes(memory, stored, wanted)
     listed = _aliases_in(wanted)
-    before = _stored_aliases(store, {alias.entity for alias in (*public, *in_doubt, *listed)})
-    for alias, was_public in before.items():
-        may_stay = was_public and listed.get(alias, True) and alias not in public
-        if may_stay and (alias not in in_doubt or _is_used(store, alias, except_by=changed)):
-            public.add(alias)
-    after = listed.keys() | (before.keys() - _aliases_in(stored).keys())
+    before = _stored_aliases(memory.store, {alias.entity for alias in (*changes.used, *changes.in_doubt, *listed)})
+    dropped = _aliases_in(stored).keys() - listed.keys()
+
+    def is_published(alias: Alias) -> bool:
+        if alias in changes.used:
+            return True
+        if not before.get(alias) or listed.get(alias) is False:  # the second, if its entity leaves the public view
+            return False
+        return alias not in changes.in_doubt or _is_used(memory.store, alias, except_by=changes.records)
+
+    after = [_quad(alias, is_published(alias)) for alias in sorted({*before, *listed} - dropped)]
     others = [quad for quad in wanted if quad.predicate != SKOS.altLabel]
-    return (
-        stored | {_quad(alias, was_public) for alias, was_public in before.items()},
-        others + [_quad(alias, alias in public) for alias in sorted(after)],
+    return stored | {_quad(alias, published) for alias, published in before.items()}, others + after
+
+
+def _changes(memory: Memory, stored: set[PlainQuad], wanted: list[PlainQuad]) -> _Changes:
+    former_entities = {quad.subject.value: quad.object.value for quad in stored if quad.predicate == KG.entity}
+    records = {quad.subject.value for quad in stored}
+    # The mentions of a link that moves need not be among the changed records.
+    uses = lookup.select_for(memory.store, "published-uses", "links", lookup.nodes(former_entities))
+    links = _published_links(wanted) | {use["link"].value for use in uses if use["mention"].value not in records}
+    former_names = (quad for quad in stored if quad.predicate in _NAMING)
+    return _Changes(
+        used=_aliases_given_by(link for link in memory.recall_links(links) if link.entity.published),
+        in_doubt=_aliases_given_by(memory.recall_links(_published_links(stored) - links))
+        | {Alias(former_entities[quad.subject.value], quad.object.value) for quad in former_names},
+        records=records | {use["mention"].value for use in uses},
     )
 
 

@@ -13,7 +13,7 @@ from urllib.parse import urlsplit
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 
-from kgupdate.web.peers import may_be_a_stranger
+from kgupdate.web.peers import kernel_can_tell, may_be_a_stranger
 
 SESSION_COOKIE = "kgupdate_session"
 SESSION_SECONDS = 14 * 24 * 3600
@@ -67,8 +67,9 @@ class Access:
 
     def __init__(self, host: str, password: str | None, reviewer: str | None) -> None:
         self.open_to_public = bool(password) or not is_loopback(host)
-        self.made_up_password = None if password else secrets.token_urlsafe(18)
-        self._password, self._reviewer = password or self.made_up_password or "", reviewer
+        self._password, self._reviewer = password or secrets.token_urlsafe(18), reviewer
+        self.made_up_password = None if password else self._password
+        self._asks_kernel = not self.open_to_public and kernel_can_tell()
         self._sessions: dict[str, tuple[Visitor, float]] = {}
         self._wrong_guesses: list[tuple[str, float]] = []
         self._guessing = threading.Lock()
@@ -76,7 +77,7 @@ class Access:
     def identify(self, request: Request) -> Visitor:
         if from_another_site(request):
             return PUBLIC
-        if not self.open_to_public and _is_own_user(request):
+        if not self.open_to_public and self._is_own_user(request):
             return Visitor(maintainer=True, name=self._reviewer)
         if credentials := _credentials(request):
             return self._check(request, *credentials)
@@ -91,6 +92,16 @@ class Access:
 
     def sign_out(self, request: Request) -> None:
         self._sessions.pop(request.cookies.get(SESSION_COOKIE, ""), None)
+
+    def _is_own_user(self, request: Request) -> bool:
+        """Coming from loopback is not enough, since a proxy makes every visitor do so."""
+        if _shows_a_proxy(request) or not request.client or not is_loopback(host_asked_for(request)):
+            return False
+        try:
+            client, server = ((ip_address(host), port) for host, port in (request.client, request.scope["server"]))
+        except ValueError:
+            return True  # there is no network: a test client calls the app
+        return client[0].is_loopback and not (self._asks_kernel and may_be_a_stranger(client, server))
 
     def _check(self, request: Request, name: str, password: str) -> Visitor:
         client, now = request.client.host if request.client else "", time.monotonic()
@@ -109,16 +120,9 @@ def unauthorized(message: str) -> HTTPException:
     return HTTPException(HTTPStatus.UNAUTHORIZED, message, {"WWW-Authenticate": 'Bearer realm="kgupdate"'})
 
 
-def _is_own_user(request: Request) -> bool:
-    """A proxy makes every visitor look local. Most add a header, and some speak HTTP/1.0, as no browser does."""
-    is_proxied = request.scope["http_version"] == "1.0" or any(name in request.headers for name in _PROXY_HEADERS)
-    if is_proxied or not request.client or not is_loopback(host_asked_for(request)):
-        return False
-    try:
-        client, server = ((ip_address(host), port) for host, port in (request.client, request.scope["server"]))
-    except ValueError:
-        return True  # there is no network: a test client calls the app
-    return client[0].is_loopback and not may_be_a_stranger(client, server)
+def _shows_a_proxy(request: Request) -> bool:
+    """Most add a header, and some speak HTTP/1.0, as no browser does."""
+    return request.scope["http_version"] == "1.0" or any(name in request.headers for name in _PROXY_HEADERS)
 
 
 def _credentials(request: Request) -> tuple[str, str] | None:

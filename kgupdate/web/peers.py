@@ -30,28 +30,32 @@ _ANSWER = struct.Struct("=B3x36s24xII")
 
 class _Socket(NamedTuple):
     address: IPv4Address | IPv6Address
-    port: int
     user: int
     inode: int
     """0 once its program has closed it."""
 
 
-def may_be_a_stranger(client: Endpoint, server: Endpoint) -> bool:
-    """Whether the client is another user's program, or one that other machines can connect to, as a proxy is.
+def kernel_can_tell() -> bool:
+    """Other systems can't, nor can some sandboxes."""
+    with suppress(OSError), socket.create_server(("127.0.0.1", 0)):
+        return sys.platform == "linux" and any(_sockets(socket.AF_INET))
+    return False
 
-    False where the system can't tell.
-    """
-    listeners = [*_sockets(socket.AF_INET), *_sockets(socket.AF_INET6)]
-    if not any(listener.port == server[1] for listener in listeners):
-        return False
-    peer = _connection(client, server)
-    if peer is None or peer.user != os.geteuid():
+
+def may_be_a_stranger(client: Endpoint, server: Endpoint) -> bool:
+    """Whether the client is another user's program, or one that other machines can connect to, as a proxy is."""
+    try:
+        peer = _connection(client, server)
+        if peer is None or peer.user != os.geteuid():
+            return True
+        listeners = [*_sockets(socket.AF_INET), *_sockets(socket.AF_INET6)]
+        exposed = {one.inode for one in listeners if one.user == peer.user and not one.address.is_loopback}
+        if not exposed:
+            return False
+        its_sockets = next((inodes for inodes in _sockets_by_process() if peer.inode in inodes), set())
+        return bool(its_sockets & exposed) or _connection(client, server) != peer  # it may have hung up to hide
+    except OSError:
         return True
-    exposed = {one.inode for one in listeners if one.user == peer.user and not one.address.is_loopback}
-    if not exposed:
-        return False
-    its_sockets = next((inodes for inodes in _sockets_by_process() if peer.inode in inodes), set())
-    return bool(its_sockets & exposed) or _connection(client, server) != peer  # it may have hung up to hide
 
 
 def _connection(client: Endpoint, server: Endpoint) -> _Socket | None:
@@ -62,11 +66,9 @@ def _connection(client: Endpoint, server: Endpoint) -> _Socket | None:
 
 def _sockets(family: int, ends: bytes | None = None) -> Iterator[_Socket]:
     """The TCP socket with these ends, or else all that listen."""
-    if sys.platform != "linux":
-        return
     question = _QUESTION.pack(family, socket.IPPROTO_TCP, _LISTENING, ends or b"", -1)
     header = _HEADER.pack(_HEADER.size + len(question), _SOCK_DIAG_BY_FAMILY, _ASK_FOR_ONE if ends else _ASK_FOR_ALL)
-    with suppress(OSError), socket.socket(socket.AF_NETLINK, socket.SOCK_DGRAM, _NETLINK_SOCK_DIAG) as kernel:
+    with socket.socket(socket.AF_NETLINK, socket.SOCK_DGRAM, _NETLINK_SOCK_DIAG) as kernel:
         kernel.send(header + question)
         answers = b""
         while True:
@@ -82,17 +84,17 @@ def _sockets(family: int, ends: bytes | None = None) -> Iterator[_Socket]:
 
 def _socket_in(answer: bytes) -> _Socket:
     family, ends, user, inode = _ANSWER.unpack_from(answer, _HEADER.size)
-    port, _, address, _ = _ENDS.unpack(ends)
+    _, _, address, _ = _ENDS.unpack(ends)
     if family == socket.AF_INET:
-        return _Socket(ip_address(address[:4]), port, user, inode)
-    return _Socket(IPv6Address(address).ipv4_mapped or IPv6Address(address), port, user, inode)
+        return _Socket(ip_address(address[:4]), user, inode)
+    return _Socket(IPv6Address(address).ipv4_mapped or IPv6Address(address), user, inode)
 
 
 def _sockets_by_process() -> Iterator[set[int]]:
     """Their inodes. The newest process comes first, as it is often the client. Some can't be read."""
-    for process in reversed(list(Path("/proc").glob("[0-9]*"))):
+    for process in reversed([folder for folder in Path("/proc").iterdir() if folder.name.isdecimal()]):
         targets = []
-        with suppress(OSError):
+        with suppress(PermissionError, FileNotFoundError, ProcessLookupError):
             for descriptor in (process / "fd").iterdir():
                 with suppress(FileNotFoundError):
                     targets.append(str(descriptor.readlink()))

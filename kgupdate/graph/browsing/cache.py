@@ -2,7 +2,7 @@
 
 import os
 import sqlite3
-from contextlib import ExitStack, closing, suppress
+from contextlib import closing, suppress
 from pathlib import Path
 
 from kgupdate.records import digest
@@ -16,10 +16,6 @@ _PRAGMAS = """PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = WAL; PRAGMA
 _TEMPORARY = ""
 
 
-class _UnfitError(Exception):
-    """The file is damaged, or of another version."""
-
-
 def catalogue_path(store: Store) -> Path:
     if isinstance(store, EmbeddedStore):
         return Path(store.location).resolve() / "catalogue.sqlite"
@@ -31,11 +27,10 @@ def open_catalogue(path: Path) -> sqlite3.Connection:
     """Where the file can't be written, or another server is using it, a temporary one takes its place."""
     try:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with suppress(_UnfitError):
-            return _connect(path)
-        delete_catalogue(path)
+        if _is_unfit(path):
+            delete_catalogue(path)
         return _connect(path)
-    except (OSError, sqlite3.OperationalError, _UnfitError):
+    except (OSError, sqlite3.DatabaseError):
         return _connect(_TEMPORARY)
 
 
@@ -45,17 +40,21 @@ def delete_catalogue(path: Path) -> None:
             file.unlink()
 
 
+def _is_unfit(path: Path) -> bool:
+    """Damaged, or of another version."""
+    try:
+        with closing(sqlite3.connect(path, timeout=0)) as database:
+            return database.execute("PRAGMA user_version").fetchone() != (VERSION,)
+    except sqlite3.OperationalError:  # it is in use, or can't be read
+        return False
+    except sqlite3.DatabaseError:
+        return True
+
+
 def _connect(path: Path | str) -> sqlite3.Connection:
-    with ExitStack() as unless_opened:
-        database = unless_opened.enter_context(closing(sqlite3.connect(path, timeout=0, check_same_thread=False)))
-        try:
-            database.executescript(_PRAGMAS)
-            [version] = database.execute("PRAGMA user_version").fetchone()
-        except sqlite3.DatabaseError as error:
-            raise error if isinstance(error, sqlite3.OperationalError) else _UnfitError from None
-        if version not in (0, VERSION):
-            raise _UnfitError
-        schema = "" if version else Path(__file__).with_name("schema.sql").read_text(encoding="utf-8")
-        database.executescript(f"BEGIN; {schema} PRAGMA user_version = {VERSION}; COMMIT")  # proves it writable
-        unless_opened.pop_all()
+    database = sqlite3.connect(path, timeout=0, check_same_thread=False)
+    database.executescript(_PRAGMAS)
+    is_new = database.execute("PRAGMA user_version").fetchone() == (0,)
+    schema = Path(__file__).with_name("schema.sql").read_text(encoding="utf-8") if is_new else ""
+    database.executescript(f"BEGIN; {schema} PRAGMA user_version = {VERSION}; COMMIT")  # proves it writable
     return database
