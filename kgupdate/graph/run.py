@@ -1,4 +1,7 @@
-"""The main job: from sources to facts in the store."""
+"""The main job.
+
+sources → Document → entities → Mention → values → novelty → Verdict → graph → store
+"""
 
 from collections.abc import Callable, Iterable
 from functools import partial
@@ -67,15 +70,19 @@ class Run:
         for group in batches(readings):
             results, batch = self._writer.commit(partial(Batch.add, readings=group, novelty=self._novelty))
             outcomes = [outcome for result in results for outcome in result or ()]
-            ends = [result for result, reading in zip(results, group, strict=True) if not reading.continues]
-            self._count(batch, outcomes, documents=len(ends), already_read=ends.count(None))
+            self._count_documents(group, results)
+            self._count_changes(batch, outcomes)
             self._report(outcomes)
         return self.summary
 
-    def _count(self, batch: Batch, outcomes: list[Outcome], *, documents: int, already_read: int) -> None:
+    def _count_documents(self, readings: list[Reading], results: list[list[Outcome] | None]) -> None:
+        """One without a result had been read before."""
+        whole = [result for reading, result in zip(readings, results, strict=True) if not reading.continues]
+        self.summary.already_read += whole.count(None)
+        self.summary.documents += len(whole) - whole.count(None)
+
+    def _count_changes(self, batch: Batch, outcomes: list[Outcome]) -> None:
         summary = self.summary
-        summary.documents += documents - already_read
-        summary.already_read += already_read
         summary.replaced += batch.pending.replaced_documents
         summary.verdicts.update(outcome.verdict for outcome in outcomes)
         summary.changes.update(change.kind for change in batch.pending.changes)
