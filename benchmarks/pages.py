@@ -2,7 +2,7 @@
 
 python benchmarks/pages.py STORE... [--clients 50] [--seconds 20]
 
-The stores are those of large_store.py. It waits for each one's catalogue, and undoes the decisions that it makes.
+The stores are those of large_store.py. It builds any missing search index, and undoes its decisions.
 """
 
 import argparse
@@ -18,6 +18,9 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager
 from urllib.parse import quote, urlsplit
+
+from kgupdate import KnowledgeGraph
+from kgupdate.graph.browsing.library import Library
 
 SAMPLES = 15
 
@@ -57,6 +60,15 @@ def serving(store):
             process.terminate()
 
 
+def build_index(store):
+    started = time.process_time()
+    with KnowledgeGraph(store, create=False) as graph, closing(Library(graph.store)) as library:
+        library.read(True, lambda reader: None)
+        while library.progress < 1:
+            time.sleep(0.1)
+    print(f"{store}: its index was ready after {time.process_time() - started:.1f} CPU seconds")
+
+
 def pages(server):
     """Several addresses of each kind. The facts come from all over the store, so that few are in any cache."""
     random.seed(0)
@@ -82,10 +94,21 @@ def pages(server):
     }
 
 
-def accept_and_undo(server, fact):
-    seconds = server.seconds("/api/review", {"fact": fact, "decision": "accept"})
-    server.seconds("/api/undo", {"decisions": [json.loads(server.send("/api/decisions?limit=1")[1])[0]["id"]]})
-    return seconds
+def accept_and_undo(server):
+    for fact in server.facts("status=proposed")[:SAMPLES]:
+        yield server.seconds("/api/review", {"fact": fact["iri"], "decision": "accept"})
+        server.seconds("/api/undo", {"decisions": [json.loads(server.send("/api/decisions?limit=1")[1])[0]["id"]]})
+
+
+def repeated(paths):
+    return (paths * SAMPLES)[:SAMPLES]
+
+
+def show(kind, seconds_by_store):
+    cells = (
+        f"{statistics.median(times) * 1000:9.0f} ({max(times) * 1000:4.0f})" for times in map(list, seconds_by_store)
+    )
+    print(f"{kind:28}", *cells)
 
 
 def under_load(server, addresses, clients, seconds):
@@ -117,25 +140,21 @@ def main():
     parser.add_argument("--clients", type=int, default=50)
     parser.add_argument("--seconds", type=float, default=20)
     asked = parser.parse_args()
+    for store in asked.stores:
+        build_index(store)
     with ExitStack() as stack:
-        addresses = {(server := stack.enter_context(serving(store))): pages(server) for store in asked.stores}
+        servers = [stack.enter_context(serving(store)) for store in asked.stores]
+        addresses = [pages(server) for server in servers]
         print(f"{'median (worst), ms':28}", *(f"{store[-14:]:>16}" for store in asked.stores))
-        times = {
-            kind: [
-                [one.seconds(path) for path in (paths[kind] * SAMPLES)[:SAMPLES]] for one, paths in addresses.items()
-            ]
-            for kind in addresses[server]
-        }
-        times["accepting a fact"] = [
-            [accept_and_undo(one, fact["iri"]) for fact in one.facts("status=proposed")[:SAMPLES]] for one in addresses
-        ]
-        for kind, by_store in times.items():
-            print(f"{kind:28}", *(f"{statistics.median(t) * 1000:9.0f} ({max(t) * 1000:4.0f})" for t in by_store))
-        if asked.seconds:
-            kinds = addresses[server].values()
-            under_load(
-                server, [path for paths in kinds for path in (paths * SAMPLES)[:SAMPLES]], asked.clients, asked.seconds
+        for kind in addresses[0]:
+            show(
+                kind,
+                [map(server.seconds, repeated(paths[kind])) for server, paths in zip(servers, addresses, strict=True)],
             )
+        show("accepting a fact", map(accept_and_undo, servers))
+        if asked.seconds:
+            everything = [path for paths in addresses[-1].values() for path in repeated(paths)]
+            under_load(servers[-1], everything, asked.clients, asked.seconds)
 
 
 if __name__ == "__main__":

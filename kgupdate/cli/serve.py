@@ -6,13 +6,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from kgupdate.cli.settings import (
-    Aliases,
-    Model,
+    MakeExtractor,
     Reviewer,
-    Threshold,
-    Track,
     option,
     secret,
+    with_extractor,
     with_graph,
     with_read_options,
 )
@@ -26,9 +24,11 @@ if TYPE_CHECKING:
 
 @with_graph(creates=True, mints=True)
 @with_read_options
+@with_extractor
 def serve(
     graph: "KnowledgeGraph",
     options: "ReadOptions",
+    make_extractor: MakeExtractor,
     sources: Annotated[
         list[str] | None, typer.Argument(metavar="[SOURCE]...", help="Feeds or folders to watch.")
     ] = None,
@@ -40,17 +40,12 @@ def serve(
     query_megabytes: Annotated[float, typer.Option(min=0.001, help="How large its answer may be.")] = 20,
     interval: Interval = None,
     webhook: Webhook = None,
-    track: Track = None,
-    aliases: Aliases = None,
-    model: Model = None,
-    threshold: Threshold = None,
 ) -> None:
     """Browse and review the graph in a browser, and publish it as linked data."""
-    from kgupdate.extract.extractor import Extractor
     from kgupdate.web import server
     from kgupdate.web.sparql.limits import QueryLimits
 
-    extractor = Extractor(model=model, track=graph.tracked(track), aliases=aliases, threshold=threshold)
+    extractor = make_extractor(graph)
 
     def announce(url: str, made_up_password: str | None) -> None:
         say(f"Serving {graph.store.location} at {url} until Ctrl-C")

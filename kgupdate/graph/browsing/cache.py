@@ -1,11 +1,11 @@
 """The catalogue's file. It is a cache: one that is damaged or out of date is made anew."""
 
-import os
 import sqlite3
 from contextlib import closing, suppress
 from pathlib import Path
 
 from kgupdate.records import digest
+from kgupdate.resources import cache_folder
 from kgupdate.stores.base import Store
 from kgupdate.stores.embedded import EmbeddedStore
 
@@ -19,8 +19,7 @@ _TEMPORARY = ""
 def catalogue_path(store: Store) -> Path:
     if isinstance(store, EmbeddedStore):
         return Path(store.location).resolve() / "catalogue.sqlite"
-    users_cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-    return users_cache / "kgupdate" / f"catalogue-{digest(store.location)}.sqlite"
+    return cache_folder() / f"catalogue-{digest(store.location)}.sqlite"
 
 
 def open_catalogue(path: Path) -> sqlite3.Connection:
