@@ -2,10 +2,10 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 import numpy as np
 
+from kgupdate.extract.candidate import Candidate
 from kgupdate.extract.edges import mend_value
 from kgupdate.extract.features import Floats, Subject, head_input
 from kgupdate.extract.model import Model
@@ -18,18 +18,6 @@ from kgupdate.records import Entity
 _FLOOR = 0.07
 _SEPARATORS = frozenset({",", ";", "/", "-", "&", "(", "and", "or", "turned", LINE_BREAK})
 _SUBJECTS_AT_ONCE = 16
-
-
-class Candidate(NamedTuple):
-    subject: Entity
-    relation: Relation
-    span: Span
-    object: Entity | None
-    score: float
-    ended: float
-    other_end: Span | None = None
-    """Where the subject is named, as the value of the same fact in the other direction."""
-    clearly_named: bool = True
 
 
 def decode_window(window: Window, words: Words, named: Sequence[Named], model: Model) -> Iterator[Candidate]:

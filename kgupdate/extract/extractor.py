@@ -10,8 +10,10 @@ from kgupdate.dates import resolve
 from kgupdate.entities.countries import country_of_story
 from kgupdate.entities.finder import NameFinder, NameSpan
 from kgupdate.errors import InputError, ModelError, extra
+from kgupdate.extract.candidate import Candidate
 from kgupdate.extract.lessons import read_lessons, taught
 from kgupdate.extract.manifest import EXTRACTORS, ONTOLOGY, TOKENIZER, Manifest
+from kgupdate.extract.supposing import is_supposed
 from kgupdate.extract.words import Span, Words
 from kgupdate.novelty.qualifiers import find_qualifiers
 from kgupdate.records import Document, Mention, Reading, Source, digest, fingerprint_of
@@ -23,13 +25,12 @@ from kgupdate.sources.tracked import Tracked, read_tracked, with_aliases, with_s
 if TYPE_CHECKING:
     from spacy.tokens import Doc
 
-    from kgupdate.extract.decode import Candidate
     from kgupdate.extract.linear.reader import LinearReader
     from kgupdate.extract.neural import NeuralReader
 
 _QUOTE_MARGIN = 400
-_WITH_UNCLEAR_NAME = 0.6
-"""The most confidence that a fact gets when a name in it may be wrong. That leaves it to a reviewer."""
+_IN_DOUBT = 0.6
+"""The most confidence that a fact gets when there is a reason to doubt it. That leaves it to a reviewer."""
 
 
 class Extractor:
@@ -144,7 +145,8 @@ class Extractor:
     def _mentions(self, words: Words, source: Source, given: list[NameSpan] | None) -> Iterator[Mention]:
         for candidate in self._reader.candidates(words, given):
             confidence = self.manifest.confidence(candidate.score, candidate.relation.name)
-            confidence = confidence if candidate.clearly_named else min(confidence, _WITH_UNCLEAR_NAME)
+            if not candidate.clearly_named or is_supposed(candidate, words):
+                confidence = min(confidence, _IN_DOUBT)
             # Reviewers see nothing under the model's own threshold, so their lessons say nothing of it.
             weights = self._lessons if confidence >= self.manifest.threshold else None
             if weights or confidence >= self.threshold:
@@ -153,7 +155,7 @@ class Extractor:
                 if mention.confidence >= self.threshold:
                     yield mention
 
-    def _mention(self, candidate: "Candidate", confidence: float, words: Words, source: Source) -> Mention:
+    def _mention(self, candidate: Candidate, confidence: float, words: Words, source: Source) -> Mention:
         start, end = words.offsets(candidate.span)
         quote_start, quote_end = _quote(candidate, words)
         value, relation = words.text[start:end], candidate.relation
@@ -176,7 +178,7 @@ class Extractor:
         )
 
 
-def _quote(candidate: "Candidate", words: Words) -> tuple[int, int]:
+def _quote(candidate: Candidate, words: Words) -> tuple[int, int]:
     """The value's sentence. For "her husband Henrik", the value is her name in an earlier one, so both are quoted."""
 
     def sentences_of(span: Span) -> tuple[int, int]:

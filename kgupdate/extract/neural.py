@@ -5,7 +5,8 @@ from itertools import islice
 from pathlib import Path
 
 from kgupdate.entities.finder import NameSpan
-from kgupdate.extract.decode import Candidate, decode_window
+from kgupdate.extract.candidate import Candidate
+from kgupdate.extract.decode import decode_window
 from kgupdate.extract.model import Model
 from kgupdate.extract.naming import name_entities, unclearly_named
 from kgupdate.extract.reconcile import reconcile

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from kgupdate.entities.text import fold, singular
-from kgupdate.extract.decode import Candidate
+from kgupdate.extract.candidate import Candidate
 from kgupdate.extract.words import Words
 from kgupdate.ontology import Relation
 from kgupdate.records import Entity

@@ -1,7 +1,7 @@
 import pytest
 
 from kgupdate import Entity
-from kgupdate.extract.decode import Candidate
+from kgupdate.extract.candidate import Candidate
 from kgupdate.extract.edges import mend_value
 from kgupdate.extract.reconcile import reconcile
 from kgupdate.extract.words import Words

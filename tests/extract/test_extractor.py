@@ -39,6 +39,22 @@ def test_a_fact_with_an_unclear_name_is_reported_and_left_to_a_reviewer(extracto
     assert confidence() < ACCEPTANCE_BAR
 
 
+@pytest.mark.parametrize(
+    ("text", "accepted"),
+    [
+        ("Is Maria Santos the president of Acme?", False),
+        ("Had Maria Santos been elected mayor of Leeds, things would differ.", False),
+        ("Analysts asked whether Maria Santos had become chairman of Acme.", False),
+        ("If Acme chairman Maria Santos resigns, shares will fall.", True),
+        ("If President Maria Santos resigns, shares will fall.", True),
+        ("If Maria Santos, the chairman of Acme, resigns, shares will fall.", True),
+    ],
+)
+def test_what_is_only_asked_or_supposed_is_not_accepted(extractor, text, accepted):
+    assert {mention.confidence >= ACCEPTANCE_BAR for mention in extractor.extract(text)} <= {accepted}
+    assert extractor.extract(text) or not accepted
+
+
 def test_an_undated_document_is_not_resolved_against_today(extractor):
     [death] = [mention for mention in extractor.extract(OBITUARY) if mention.relation == "dateOfDeath"]
     assert (death.value, death.date) == ("Monday", None)

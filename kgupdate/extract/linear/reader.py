@@ -8,7 +8,7 @@ from pathlib import Path
 from spacy import tokens
 
 from kgupdate.entities.finder import NameSpan
-from kgupdate.extract.decode import Candidate
+from kgupdate.extract.candidate import Candidate
 from kgupdate.extract.linear import context, syntax
 from kgupdate.extract.linear.classifiers import Classifiers, Probabilities
 from kgupdate.extract.manifest import Manifest

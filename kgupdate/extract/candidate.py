@@ -1,0 +1,19 @@
+"""A fact as a reader finds it, before it is weighed and becomes a mention."""
+
+from typing import NamedTuple
+
+from kgupdate.extract.words import Span
+from kgupdate.ontology import Relation
+from kgupdate.records import Entity
+
+
+class Candidate(NamedTuple):
+    subject: Entity
+    relation: Relation
+    span: Span
+    object: Entity | None
+    score: float
+    ended: float
+    other_end: Span | None = None
+    """Where the subject is named, as the value of the same fact in the other direction."""
+    clearly_named: bool = True
