@@ -146,6 +146,11 @@ def test_neither_a_look_nor_a_run_with_nothing_new_loads_a_model():
         assert not re.findall(r"\| +(numpy|onnxruntime|rdflib|rich.console|tokenizers)$", imports, re.MULTILINE)
 
 
+def test_a_query_that_misses_the_graphs_is_told_so():
+    kgupdate("add", write_lines("found.jsonl", [said("Ada Quist", "title", "poet")]))
+    assert "GRAPH ?fact" in kgupdate("query", "SELECT * { ?person kg:title ?title }").stderr
+
+
 def commands(group, prefix=""):
     for name, command in group.commands.items():
         yield from commands(command, f"{name} ") if hasattr(command, "commands") else [(prefix + name, command)]
