@@ -5,7 +5,6 @@ from collections.abc import Collection, Iterable
 from kgupdate.entities.names import is_distinctive, types_agree
 from kgupdate.graph.mappings import WIKIDATA, Vocabulary
 from kgupdate.graph.memory import Memory
-from kgupdate.graph.model import KnownEntity
 from kgupdate.graph.users.spellings import spellings
 from kgupdate.graph.users.things import NOT_A_PERSON
 from kgupdate.novelty.claims import Claim
@@ -17,10 +16,11 @@ class Items:
 
     def __init__(self, memory: Memory, wikibase: Vocabulary, claims: Collection[Claim]) -> None:
         self._memory, self._wikibase = memory, wikibase
-        parts = (part for claim in claims for part in (claim.subject, claim.value, claim.qualifier))
-        iris = {part.iri for part in parts if part and part.iri}
-        memory.recall_entities(iris)
-        self._namesakes = self._find_namesakes([memory.entities[iri] for iri in iris if not wikibase.item_id(iri)])
+        self._namesakes = self._find_namesakes(claim.subject for claim in claims)
+        # A name is slow to look up, and most facts are about strangers, whose values don't matter.
+        hopeful = [claim for claim in claims if self.is_item(claim.subject) or self.namesake(claim.subject)]
+        others = (part for claim in hopeful for part in (claim.value, claim.qualifier) if part)
+        self._namesakes |= self._find_namesakes(others)
         self._told_by_name = self._find_told_by_name()
 
     def is_item(self, thing: Value) -> bool:
@@ -32,7 +32,7 @@ class Items:
 
     def only_named(self, iris: Iterable[str]) -> set[str]:
         """An export of Wikidata labels the items that it refers to, and has none of their statements."""
-        items = {iri for iri in iris if iri.startswith(WIKIDATA) and self._memory.entity(iri).users}
+        items = {iri for iri in iris if iri.startswith(WIKIDATA) and self._memory.entities[iri].users}
         return items - self._memory.users.with_statements(items)
 
     def namesake(self, thing: Value) -> str | None:
@@ -52,7 +52,10 @@ class Items:
 
         return Claim(item(claim.subject), claim.relation, item(claim.value), claim.qualifier and item(claim.qualifier))
 
-    def _find_namesakes(self, things: list[KnownEntity]) -> dict[str, str]:
+    def _find_namesakes(self, values: Iterable[Value]) -> dict[str, str]:
+        unlinked = {value.iri for value in values if value.iri and not self.is_item(value)}
+        self._memory.recall_entities(unlinked)
+        things = (self._memory.entities[iri] for iri in unlinked)
         labels = {thing: spellings(thing.names[0], thing.type) for thing in things if thing.names}
         bearers = self._memory.users.bearers(set[str]().union(*labels.values()))
         self._memory.recall_entities(set[str]().union(*bearers.values()))

@@ -43,6 +43,7 @@ class Comparison:
         claims = {fact.iri: self._items.to_compare(fact.state.claim) for fact in facts}
         self._claims = {iri: claim for iri, claim in claims.items() if self._items.is_about_one(claim)}
         ends = {end for claim in self._claims.values() for end in claim.entities}
+        memory.recall_entities(ends)
         memory.recall_facts_about(ends)
         self._only_named = self._items.only_named(ends)
         values = (claim.value for claim in self._claims.values())

@@ -1,4 +1,4 @@
-"""Keep a store from loading its own facts as the user's. They would outlive their retraction, and confirm themselves."""
+"""Keep a store from loading its own facts as the user's. They would outlive a retraction, and confirm themselves."""
 
 from pyoxigraph import NamedNode
 
