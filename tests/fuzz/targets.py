@@ -265,7 +265,7 @@ def guard(data):
 
 
 @target(
-    r"""PREFIX x: <x:> SELECT ?n ("a\\"b#"@en AS ?t) { x:a x:salary ?n FILTER(?n<11&&?n>-1.e0) } # '''""",
+    r"""PREFIX x: <x:> SELECT ?n ("a\"b#"@en AS ?t) { x:a x:salary ?n FILTER(?n<11 && ?n>-1.e0) } # '''""",
     "BASE <http://x.example/a/> SELECT * { VALUES (?a ?b) { (<../b#c> '''x\n'y''') (UNDEF +1.5) } BIND(1-1 AS ?c) }",
 )
 def sparql(data):
@@ -273,6 +273,8 @@ def sparql(data):
     text = data.decode(errors="ignore")
     # The original runs unvetted, so it must have no way to fetch. Some queries have no one answer.
     if re.search(r"service|\\u|from|rand|now|uuid|bnode|sample|group_concat|limit|offset", text, re.IGNORECASE):
+        return
+    if re.search(r"<[^\s>]*[&?$][^\s>]*>", text):  # by the standard, "?a<1&&?b>2" holds an IRI; Oxigraph is lenient
         return
     _, store = stores()
     try:

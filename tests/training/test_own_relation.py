@@ -25,7 +25,7 @@ def test_the_tutorial_runs_as_it_is_written(extractor):
     script = f'kgupdate() {{ "{sys.executable}" -m kgupdate "$@"; }}\n{commands}'
     output = subprocess.run(["bash", "-ec", script], capture_output=True, text=True, check=True).stdout
     assert float(re.search(r"^instrument .* (\S+)$", output, re.MULTILINE)[1]) > 0.7
-    assert re.search("Nora Velde +instrument +accordion", output)
+    assert re.search("Nora Velde +plays +accordion", output)
     assert re.search("Nora Velde +title +teacher", output)
 
     assert facts(extractor, 0.9) <= facts(Extractor(model="music-model"), 0)
