@@ -2,7 +2,7 @@
 
 python benchmarks/publishing.py STORE
 
-Each figure is the median of 21 requests for different things, without the network.
+Each figure is the median of 101 requests for different things, without the network.
 """
 
 import argparse
@@ -16,7 +16,7 @@ from kgupdate import KnowledgeGraph
 from kgupdate.graph.minting import DEFAULT_BASE
 from kgupdate.web.app import create_app
 
-ROUNDS = 21
+ROUNDS = 101
 SPOUSES_FACTS = "SELECT * {{ GRAPH ?f {{ <{}> kg:spouse ?spouse }} GRAPH ?g {{ ?spouse ?p ?o }} }}"
 
 

@@ -46,7 +46,6 @@ _templates.globals |= {"target_relations": target_relations, "ACCEPTANCE_BAR": A
 
 
 def compile_templates() -> None:
-    """Or the first visit to each page would wait for that."""
     for name in _templates.list_templates():
         _templates.get_template(name)
 

@@ -13,6 +13,7 @@ import uvicorn
 
 from kgupdate.errors import InputError
 from kgupdate.knowledge_graph import KnowledgeGraph
+from kgupdate.novelty import likeness
 from kgupdate.web.app import create_app
 from kgupdate.web.rendering import compile_templates
 
@@ -34,8 +35,7 @@ def serve(
     with _listening(host, port) as listener, ThreadPoolExecutor(1, "alongside") as background:
         app = create_app(graph, host=host, **settings)
         server = uvicorn.Server(uvicorn.Config(app, log_level="warning", server_header=False))
-        compile_templates()
-        gc.freeze()  # or now and then a page waits while all that is imported is swept
+        _warm_up()
         stop = threading.Event()
         with _stopped_by_signals(server):
             address = f"[{host}]" if ":" in host else host
@@ -48,6 +48,13 @@ def serve(
                 stop.set()
                 gc.unfreeze()
         work.result()
+
+
+def _warm_up() -> None:
+    """Do now what a page would otherwise wait for."""
+    compile_templates()
+    likeness.shipped_model()
+    gc.freeze()  # so that no collection sweeps all that is imported
 
 
 @contextmanager
