@@ -50,8 +50,8 @@ _OF_THE_UN = (frozenset({"security", "council"}), frozenset({"general", "assembl
 _KINDS_OF_BODY = frozenset(
     """agency airport association authority bank board bureau center centre chapter church club college commission
     committee company corporation council court department embassy foundation group hall hospital hotel institute
-    ministry museum network news ngo office organisation organization partnership party plant prison school society state
-    station trust union university""".split()
+    ministry museum network news ngo office organisation organization partnership party plant prison school society
+    state station trust union university""".split()
 )
 # Words that a second mention leaves out: "Labour" for "Labour Party". "Sony" is not "Sony Pictures".
 _DESCRIPTORS = frozenset(

@@ -28,8 +28,9 @@ class _Cut(NamedTuple):
 class _Units:
     """A layer's attention outputs or its neurons, seen as the inputs of the linear map that follows them."""
 
-    def __init__(self, linear: nn.Linear, head_width: int | None = None) -> None:
-        self._linear, self._head_width = linear, head_width
+    def __init__(self, linear: nn.Module, head_width: int | None = None) -> None:
+        assert isinstance(linear, nn.Linear)
+        self._head_width = head_width
         self.cost_of_cut = _HEAD_COST if head_width else 1
         self.size_of_cut = head_width or _NEURONS_AT_ONCE
         self.kept = torch.arange(linear.in_features)
@@ -111,7 +112,11 @@ def prune(network: Network, examples: Iterable[Example], share: float) -> None:
 def _narrow(layer: Layer, heads: _Units, neurons: _Units) -> None:
     attention, feed_forward = layer.attention, layer.feed_forward
     of_each_role = torch.cat([heads.kept + role * attention.out.in_features for role in range(3)])
-    attention.project = linear_of(attention.project.weight[of_each_role], attention.project.bias[of_each_role])
+    attention.project = _with_outputs(attention.project, of_each_role)
     attention.out = heads.refitted()
-    feed_forward[0] = linear_of(feed_forward[0].weight[neurons.kept], feed_forward[0].bias[neurons.kept])
+    feed_forward[0] = _with_outputs(feed_forward[0], neurons.kept)
     feed_forward[2] = neurons.refitted()
+
+
+def _with_outputs(linear: nn.Module, kept: Tensor) -> nn.Linear:
+    return linear_of(linear.get_parameter("weight")[kept], linear.get_parameter("bias")[kept])
