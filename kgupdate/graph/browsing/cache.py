@@ -43,7 +43,7 @@ def _is_unfit(path: Path) -> bool:
     """Damaged, or of another version."""
     try:
         with closing(sqlite3.connect(path, timeout=0)) as database:
-            return database.execute("PRAGMA user_version").fetchone() != (VERSION,)
+            return _version(database) != VERSION
     except sqlite3.OperationalError:  # it is in use, or can't be read
         return False
     except sqlite3.DatabaseError:
@@ -53,7 +53,11 @@ def _is_unfit(path: Path) -> bool:
 def _connect(path: Path | str) -> sqlite3.Connection:
     database = sqlite3.connect(path, timeout=0, check_same_thread=False)
     database.executescript(_PRAGMAS)
-    is_new = database.execute("PRAGMA user_version").fetchone() == (0,)
-    schema = Path(__file__).with_name("schema.sql").read_text(encoding="utf-8") if is_new else ""
+    schema = "" if _version(database) else Path(__file__).with_name("schema.sql").read_text(encoding="utf-8")
     database.executescript(f"BEGIN; {schema} PRAGMA user_version = {VERSION}; COMMIT")  # proves it writable
     return database
+
+
+def _version(database: sqlite3.Connection) -> int:
+    """0 for a new one."""
+    return int(database.execute("PRAGMA user_version").fetchone()[0])
