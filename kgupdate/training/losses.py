@@ -17,7 +17,7 @@ Loss = Callable[[Network, Sequence[Example]], Tensor]
 _TAG_WEIGHT = 0.5
 _TEMPERATURE = 2
 """Softens a teacher's scores, so that its doubts are learnt too."""
-_STATE_WEIGHT = 1.0
+_LABELS_WEIGHT = 2
 _LENGTH_STEP = 8
 """Inputs are padded to a multiple of this, so that few shapes recur and their compiled kernels stay cached."""
 
@@ -50,21 +50,19 @@ def outputs(network: Network, examples: Sequence[Example]) -> Outputs:
 
 
 def from_labels(network: Network, examples: Sequence[Example]) -> Tensor:
-    found = outputs(network, examples)
-    tags = _joined([example.tags for example in examples])
-    facts, counted = _joined([e.targets for e in examples]), _joined([e.counted for e in examples])
-    return _cross_entropy(found.tags, tags, found.facts, facts, counted)
+    return _against_labels(outputs(network, examples), examples)
 
 
 def from_teacher(teacher: Network, network: Network, examples: Sequence[Example]) -> Tensor:
-    """The labels only say who is named. The rest is to be as the teacher has it, down to each layer's vectors."""
+    """Beside the labels, it is to give the teacher's scores, and its vectors at each layer."""
     with torch.no_grad():
         wanted = outputs(teacher, examples)
     found = outputs(network, examples)
     tags, facts = (wanted.tags / _TEMPERATURE).softmax(-1), (wanted.facts / _TEMPERATURE).sigmoid()
     scores = _TEMPERATURE * _cross_entropy(found.tags / _TEMPERATURE, tags, found.facts / _TEMPERATURE, facts)
     variance = wanted.states.var(dim=1, keepdim=True).mean(dim=2, keepdim=True)
-    return scores + _STATE_WEIGHT * ((found.states - wanted.states).square() / variance).mean(dim=(0, 2)).sum()
+    vectors = ((found.states - wanted.states).square() / variance).mean(dim=(0, 2)).sum()
+    return scores + vectors + _LABELS_WEIGHT * _against_labels(found, examples)
 
 
 def from_own_guesses(network: Network, examples: Sequence[Example]) -> Tensor:
@@ -72,6 +70,12 @@ def from_own_guesses(network: Network, examples: Sequence[Example]) -> Tensor:
     found = outputs(network, examples)
     tags, facts = found.tags.detach().softmax(-1).multinomial(1)[:, 0], found.facts.detach().sigmoid().bernoulli()
     return _cross_entropy(found.tags, tags, found.facts, facts)
+
+
+def _against_labels(found: Outputs, examples: Sequence[Example]) -> Tensor:
+    tags = _joined([example.tags for example in examples])
+    facts, counted = _joined([e.targets for e in examples]), _joined([e.counted for e in examples])
+    return _cross_entropy(found.tags, tags, found.facts, facts, counted)
 
 
 def _cross_entropy(
