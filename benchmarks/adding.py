@@ -13,10 +13,10 @@ import statistics
 import string
 import sys
 import tempfile
-import time
 from contextlib import contextmanager
 from itertools import islice
 
+from commands import seconds_of
 from pyoxigraph import Quad, RdfFormat, parse, serialize
 from xopen import xopen
 
@@ -41,23 +41,17 @@ def empty_graph(url):
             graph.store.update("DROP ALL")
 
 
-def seconds(job, *arguments):
-    start = time.perf_counter()
-    job(*arguments)
-    return time.perf_counter() - start
-
-
 def all_quads(graph):
     return [Quad(*row) for row in graph.store.query("SELECT ?s ?p ?o ?g { GRAPH ?g { ?s ?p ?o } }")]
 
 
 def against_plain_inserts(url, lines):
     with empty_graph(url) as graph:
-        adding = seconds(graph.add, lines)
+        adding = seconds_of(graph.add, lines)
         quads = all_quads(graph)
     with empty_graph(url) as graph:
         starts = range(0, len(quads), QUADS_PER_INSERT)
-        inserting = sum(seconds(graph.store.insert, quads[start : start + QUADS_PER_INSERT]) for start in starts)
+        inserting = sum(seconds_of(graph.store.insert, quads[start : start + QUADS_PER_INSERT]) for start in starts)
     print(f"add: {len(lines) / adding:,.0f} mentions a second, {len(quads) / len(lines):.0f} quads each")
     print(f"     {inserting / adding:.0%} of the speed of plain inserts ({len(quads) / inserting:,.0f} quads a second)")
 
@@ -92,7 +86,7 @@ def one_employer(count):
 
 def batch_seconds(graph, make):
     """Each batch is a run of its own, so nothing is remembered from the one before."""
-    return seconds(graph.add, list(make(BATCH)))
+    return seconds_of(graph.add, list(make(BATCH)))
 
 
 def fill(graph, make, count):

@@ -17,15 +17,19 @@ sys.exit(bool(status))
 """
 
 
-def seconds_of(work: Callable[[], object]) -> float:
+def seconds_of(work: Callable[..., object], *arguments: object) -> float:
     start = time.perf_counter()
-    work()
+    work(*arguments)
     return time.perf_counter() - start
 
 
 def measured(*arguments: object, out: Path | str = os.devnull) -> tuple[float, int]:
     """Seconds and megabytes."""
-    command = [sys.executable, "-c", _LAUNCHER, sys.executable, "-m", "kgupdate", *map(str, arguments)]
+    return measured_python("-m", "kgupdate", *arguments, out=out)
+
+
+def measured_python(*arguments: object, out: Path | str = os.devnull) -> tuple[float, int]:
+    command = [sys.executable, "-c", _LAUNCHER, sys.executable, *map(str, arguments)]
     with Path(out).open("wb") as file:
         seconds, megabytes = subprocess.run(command, stdout=file, stderr=subprocess.PIPE, check=True).stderr.split()
     return float(seconds), int(megabytes)

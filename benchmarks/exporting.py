@@ -5,28 +5,19 @@ python benchmarks/exporting.py STORE [FORMAT...]
 Oxigraph's own dump is the floor for a backup.
 """
 
-import os
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
+
+from commands import measured_python
 
 FORMATS = ["nquads", "turtle", "csv", "nanopub"]
 DUMP = "import sys, pyoxigraph as o; o.Store(sys.argv[1]).dump(sys.argv[2], o.RdfFormat.N_QUADS)"
 
 
 def measure(name, *arguments):
-    start = time.perf_counter()
-    process = subprocess.Popen([sys.executable, *map(str, arguments)], stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
-    said = process.stdout.read().decode().splitlines()
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit("\n".join(said))
-    print(
-        f"{name:16}{time.perf_counter() - start:6.1f} s {usage.ru_maxrss // 1024:5} MB  {''.join(said[-1:])}",
-        flush=True,
-    )
+    seconds, megabytes = measured_python(*arguments)
+    print(f"{name:16}{seconds:6.1f} s {megabytes:5} MB", flush=True)
 
 
 def main(store, *formats):

@@ -20,9 +20,9 @@ from unittest.mock import patch
 from pyoxigraph import Quad, RdfFormat, Store, serialize
 
 from kgupdate import KnowledgeGraph
-from kgupdate.graph import quads, writer
-from kgupdate.graph.lookup import read_head
-from kgupdate.graph.vocabulary import KG
+from kgupdate.graph.stored.lookup import read_head
+from kgupdate.graph.stored.vocabulary import KG
+from kgupdate.graph.writing import quads, writer
 
 FACTS_PER_COPY = 10_000
 DAYS = 10

@@ -13,7 +13,7 @@ from urllib.parse import urlencode
 from fastapi.testclient import TestClient
 
 from kgupdate import KnowledgeGraph
-from kgupdate.graph.minting import DEFAULT_BASE
+from kgupdate.graph.stored.minting import DEFAULT_BASE
 from kgupdate.web.app import create_app
 
 ROUNDS = 101

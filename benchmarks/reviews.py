@@ -19,7 +19,7 @@ from statistics import fmean
 from xopen import xopen
 
 from kgupdate import Extractor, KnowledgeGraph, read_documents
-from kgupdate.graph.tally import ACCEPTANCE_BAR
+from kgupdate.graph.stored.model import ACCEPTANCE_BAR
 from kgupdate.ontology import relation_named
 from kgupdate.training.evaluation import judge, score_extractor
 from kgupdate.training.labels import read_labelled

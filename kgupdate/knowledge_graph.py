@@ -1,4 +1,4 @@
-"""The Python interface: the verbs of the command line, on one store. The main job is in `graph/run.py`.
+"""The Python interface: the verbs of the command line, on one store. The main job is in `graph/intake/run.py`.
 
 Only what a look at the store needs is imported here. Any other verb imports its part when it is called, since a
 command such as `facts` would otherwise spend most of its time on them.
@@ -16,9 +16,9 @@ from typing import TYPE_CHECKING, Any, BinaryIO, Concatenate, ParamSpec, Self, T
 
 from kgupdate.dates import parse_date
 from kgupdate.errors import InputError
-from kgupdate.graph import history, querying, views
-from kgupdate.graph.summary import Summary
-from kgupdate.graph.vocabulary import as_iri
+from kgupdate.graph.looking import history, querying, views
+from kgupdate.graph.looking.summary import Summary
+from kgupdate.graph.stored.vocabulary import as_iri
 from kgupdate.ontology import OwnRelations
 from kgupdate.records import Ruling
 from kgupdate.sources.relations import define_from
@@ -29,12 +29,12 @@ if TYPE_CHECKING:
     from kgupdate.export.exporting import Exported
     from kgupdate.export.job import Unmatched
     from kgupdate.extract.extractor import Extractor
-    from kgupdate.graph.batch import Batch
-    from kgupdate.graph.model import Decision
-    from kgupdate.graph.proposals import Proposal
-    from kgupdate.graph.run import OnBatch, RunOptions
-    from kgupdate.graph.unread import Reader
-    from kgupdate.graph.validation import Problem
+    from kgupdate.graph.browsing.proposals import Proposal
+    from kgupdate.graph.intake.run import OnBatch, RunOptions
+    from kgupdate.graph.intake.unread import Reader
+    from kgupdate.graph.looking.validation import Problem
+    from kgupdate.graph.stored.model import Decision
+    from kgupdate.graph.writing.batch import Batch
     from kgupdate.sources.documents import DocumentSources
     from kgupdate.sources.files import FilePath
     from kgupdate.sources.mentions import MentionSources
@@ -107,7 +107,7 @@ class KnowledgeGraph:
     ) -> Summary:
         """Read documents, and record the facts in them; with `attributes`, the open attributes too."""
         from kgupdate.extract.extractor import Extractor
-        from kgupdate.graph.run import Run
+        from kgupdate.graph.intake.run import Run
 
         if extractor and track is not None:
             raise InputError("give `track` to the extractor, or leave `extractor` out")
@@ -122,7 +122,7 @@ class KnowledgeGraph:
         """Record open attributes alone. `language` is "en" or "ja", or an extractor for one."""
         from kgupdate.attributes.extractor import AttributeExtractor
         from kgupdate.attributes.reader import AttributeReader
-        from kgupdate.graph.run import Run
+        from kgupdate.graph.intake.run import Run
 
         extractor = AttributeExtractor(language) if isinstance(language, str) else language
         return Run(self.store, self._base, **how).read(sources, AttributeReader(extractor))
@@ -175,7 +175,7 @@ class KnowledgeGraph:
 
         `novelty="wmd"` is the published method, which needs a file of word `vectors`.
         """
-        from kgupdate.graph.run import Run
+        from kgupdate.graph.intake.run import Run
         from kgupdate.sources.mentions import read_mentions
 
         run = Run(self.store, self._base, novelty=novelty, vectors=vectors, on_batch=on_batch)
@@ -183,7 +183,7 @@ class KnowledgeGraph:
 
     def retract(self, document: str) -> Summary:
         """Leave the graph as if the document with this id or URL had never been read. `watch` then passes it over."""
-        from kgupdate.graph.retraction import retract
+        from kgupdate.graph.curation.retraction import retract
 
         return self._curate(lambda batch: retract(batch, document))
 
@@ -196,7 +196,7 @@ class KnowledgeGraph:
         reviewer: str | None = None,
     ) -> Summary:
         """Accept, reject or correct facts, all or none. `rulings` is a file of them, or dicts like its records."""
-        from kgupdate.graph.deciding import rule
+        from kgupdate.graph.curation.deciding import rule
         from kgupdate.sources.rulings import read_rulings
 
         asked = [Ruling(fact, "accept") for fact in _listed(accept)]
@@ -206,13 +206,13 @@ class KnowledgeGraph:
 
     def undo(self, *decisions: int | str) -> Summary:
         """Take back decisions, all or none. Each is given by its number, or by the id of its fact."""
-        from kgupdate.graph.undoing import undo_all
+        from kgupdate.graph.curation.undoing import undo_all
 
         return self._curate(lambda batch: undo_all(batch, map(str, decisions)))
 
     def entity_merge(self, duplicate: str, into: str, *, reviewer: str | None = None) -> Summary:
         """Make two entities one. Each is given by name, id or IRI."""
-        from kgupdate.graph.identity import merge
+        from kgupdate.graph.curation.identity import merge
 
         return self._curate(lambda batch: [merge(batch, duplicate, into, reviewer)])
 
@@ -220,19 +220,19 @@ class KnowledgeGraph:
         self, entity: str, *, documents: Names = (), names: Names = (), reviewer: str | None = None
     ) -> Summary:
         """Give a new entity what these documents say, and those that use these names."""
-        from kgupdate.graph.identity import split
+        from kgupdate.graph.curation.identity import split
 
         return self._curate(lambda batch: [split(batch, entity, _listed(documents), _listed(names), reviewer)])
 
     def entity_link(self, entity: str, to: str, *, documents: Names = (), reviewer: str | None = None) -> Summary:
         """Say whom a name means, in these documents or in all. `to` may be any IRI."""
-        from kgupdate.graph.identity import link
+        from kgupdate.graph.curation.identity import link
 
         return self._curate(lambda batch: [link(batch, entity, to, _listed(documents), reviewer)])
 
     def entity_erase(self, entity: str, *, reviewer: str | None = None) -> Summary:
         """Remove a person and the quotes about them for good, and keep them from being added again."""
-        from kgupdate.graph.erasure import erase
+        from kgupdate.graph.curation.erasure import erase
 
         with self.store.purging():
             return self._curate(lambda batch: [erase(batch, entity, reviewer)])
@@ -242,7 +242,7 @@ class KnowledgeGraph:
         self, *files: FilePath, graph: str | None = None, on_progress: Callable[[int], None] = lambda count: None
     ) -> int:
         """Put RDF files into the store, and return the number of triples."""
-        from kgupdate.graph.loading import load
+        from kgupdate.graph.loading.loader import load
 
         if graph and as_iri(graph) is None:
             raise InputError(f"the graph {graph!r} is not an absolute IRI")
@@ -282,7 +282,7 @@ class KnowledgeGraph:
     @_with_own_relations
     def proposals(self, entity: str | None = None, *, limit: int | None = None) -> list[Proposal]:
         """The facts that wait for review: conflicts first, and then the likeliest."""
-        from kgupdate.graph.proposals import waiting_proposals
+        from kgupdate.graph.browsing.proposals import waiting_proposals
 
         return waiting_proposals(self.store, entity, limit)
 
@@ -330,14 +330,14 @@ class KnowledgeGraph:
     @_with_own_relations
     def validate(self, on_progress: Callable[[int, int], None] = lambda done, total: None) -> list[Problem]:
         """What is wrong with kgupdate's records. The user's own triples are not judged."""
-        from kgupdate.graph.validation import validate
+        from kgupdate.graph.looking.validation import validate
 
         return validate(self.store, on_progress)
 
     @_with_own_relations
     def _curate(self, change: Callable[[Batch], list[Decision] | None]) -> Summary:
         """One transaction. `change` returns the decisions that it made or undid, if any."""
-        from kgupdate.graph.writer import Writer
+        from kgupdate.graph.writing.writer import Writer
 
         writer = Writer(self.store, self._base)
         made, batch = writer.revise(change)

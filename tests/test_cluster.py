@@ -6,7 +6,7 @@ from distributed import Client, LocalCluster
 
 from kgupdate import KnowledgeGraph
 from kgupdate.errors import ClusterError
-from kgupdate.graph import writer
+from kgupdate.graph.writing import writer
 from tests.helpers import EXAMPLE, json_lines, snapshot
 from tests.sources.forms import page, response
 

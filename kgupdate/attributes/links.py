@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from kgupdate.extract.features import Floats
-from kgupdate.extract.lessons import sigmoid
 from kgupdate.extract.words import Span
+from kgupdate.odds import sigmoid
 
 ATTRIBUTE_TO_VALUE, ATTRIBUTE_TO_OBJECT, VALUE_TO_OBJECT, OBJECT_START, ATTRIBUTE_START, VALUE_START = range(6)
 SCORE_COUNT = 6

@@ -11,7 +11,7 @@ from kgupdate.cli.terminal import show
 from kgupdate.errors import InputError
 
 if TYPE_CHECKING:
-    from kgupdate.graph.summary import Summary
+    from kgupdate.graph.looking.summary import Summary
     from kgupdate.knowledge_graph import KnowledgeGraph
 
 Entity = Annotated[str, typer.Argument(help="A name, id or IRI.")]

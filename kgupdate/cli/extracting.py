@@ -10,7 +10,7 @@ from kgupdate.cli.terminal import plural, progress, say, write_json
 from kgupdate.errors import ErrorLog
 
 if TYPE_CHECKING:
-    from kgupdate.graph.unread import Reader
+    from kgupdate.graph.intake.unread import Reader
     from kgupdate.records import Document
     from kgupdate.sources.origin import ReadOptions
 

@@ -29,8 +29,8 @@ from kgupdate.cli.settings import (
 from kgupdate.cli.terminal import plural, progress, say, show, write_json
 
 if TYPE_CHECKING:
-    from kgupdate.graph.batch import Outcome
-    from kgupdate.graph.summary import Summary
+    from kgupdate.graph.looking.summary import Summary
+    from kgupdate.graph.writing.batch import Outcome
     from kgupdate.knowledge_graph import KnowledgeGraph
     from kgupdate.sources.origin import ReadOptions
 

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 from kgupdate.cli.terminal import Cell, plural, show, show_table
 
 if TYPE_CHECKING:
-    from kgupdate.graph.history import Change
-    from kgupdate.graph.model import Period
-    from kgupdate.graph.summary import Summary
-    from kgupdate.graph.views import Citation, DecisionView, Explanation, FactView
+    from kgupdate.graph.looking.history import Change
+    from kgupdate.graph.looking.summary import Summary
+    from kgupdate.graph.looking.views import Citation, DecisionView, Explanation, FactView
+    from kgupdate.graph.stored.model import Period
     from kgupdate.knowledge_graph import KnowledgeGraph
 
 CHANGES_SHOWN = 60

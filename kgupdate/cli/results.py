@@ -8,7 +8,7 @@ from pyoxigraph import BlankNode, Literal, QueryBoolean, QueryResultsFormat, Que
 
 from kgupdate.cli.terminal import plural, say, show, show_table
 from kgupdate.export.cells import inert
-from kgupdate.graph.vocabulary import PREFIXES
+from kgupdate.graph.stored.vocabulary import PREFIXES
 from kgupdate.stores.base import QueryResult
 
 

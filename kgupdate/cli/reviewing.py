@@ -13,10 +13,10 @@ from kgupdate.errors import InputError, NotFoundError
 from kgupdate.export.cells import inert
 
 if TYPE_CHECKING:
+    from kgupdate.graph.browsing.proposals import Proposal
     from kgupdate.graph.browsing.sketching import DoubtfulName, Sketch
-    from kgupdate.graph.proposals import Proposal
-    from kgupdate.graph.summary import Summary
-    from kgupdate.graph.views import DecisionView
+    from kgupdate.graph.looking.summary import Summary
+    from kgupdate.graph.looking.views import DecisionView
     from kgupdate.knowledge_graph import KnowledgeGraph
 
 _PAGE = 20

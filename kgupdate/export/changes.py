@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from kgupdate.errors import InputError
 from kgupdate.export.job import Job
-from kgupdate.graph import lookup
-from kgupdate.graph.minting import Minter
-from kgupdate.graph.model import number_of
+from kgupdate.graph.stored import lookup
+from kgupdate.graph.stored.minting import Minter
+from kgupdate.graph.stored.model import number_of
 from kgupdate.stores.base import in_groups
 
 _REVISIONS_AT_ONCE = 20

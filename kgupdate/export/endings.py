@@ -4,7 +4,7 @@ import re
 from datetime import date
 
 from kgupdate.export.facts import Report
-from kgupdate.graph.departures import is_news
+from kgupdate.graph.timing.departures import is_news
 
 _AT_ANOTHER_TIME = re.compile(
     r"\b(\d{4}|ago|after being|before|earlier|effective|ex|former(ly)?|had|if|last|later|next|since|until|when|"

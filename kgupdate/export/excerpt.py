@@ -7,8 +7,8 @@ from pyoxigraph import NamedNode
 
 from kgupdate.export.facts import Fact
 from kgupdate.export.job import Job
-from kgupdate.graph import lookup
-from kgupdate.graph.vocabulary import KG, OA, PROV, RDF
+from kgupdate.graph.stored import lookup
+from kgupdate.graph.stored.vocabulary import KG, OA, PROV, RDF
 from kgupdate.stores.base import Store
 from kgupdate.stores.sparql import PlainQuad
 

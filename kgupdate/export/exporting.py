@@ -15,8 +15,8 @@ from kgupdate.export import formats
 from kgupdate.export.job import Format, Job, Unmatched
 from kgupdate.export.output import is_filled, written
 from kgupdate.export.selection import Filters, plain_name, select
-from kgupdate.graph.lookup import read_head
-from kgupdate.graph.views import memory_of
+from kgupdate.graph.looking.views import memory_of
+from kgupdate.graph.stored.lookup import read_head
 from kgupdate.sources.files import FilePath, format_suffix
 from kgupdate.stores.base import Store
 

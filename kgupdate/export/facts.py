@@ -13,12 +13,13 @@ from kgupdate.export.job import Job, Unmatched
 from kgupdate.export.rdf import solutions
 from kgupdate.export.selection import Selection
 from kgupdate.export.spool import sorted_once
-from kgupdate.graph import lookup, views
-from kgupdate.graph.barring import ERASED_QUOTE
-from kgupdate.graph.journal import word_for
-from kgupdate.graph.lookup import Record
-from kgupdate.graph.model import Period, State, number_of
-from kgupdate.graph.vocabulary import DCT, KG, PROV, RDF, SCHEMA, records_graph
+from kgupdate.graph.looking import views
+from kgupdate.graph.stored import lookup
+from kgupdate.graph.stored.journal import word_for
+from kgupdate.graph.stored.lookup import Record
+from kgupdate.graph.stored.model import Period, State, number_of
+from kgupdate.graph.stored.vocabulary import DCT, KG, PROV, RDF, SCHEMA, records_graph
+from kgupdate.graph.writing.barring import ERASED_QUOTE
 from kgupdate.novelty.claims import Claim
 from kgupdate.novelty.values import Value
 from kgupdate.ontology import relation_at, relation_named

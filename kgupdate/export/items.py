@@ -3,10 +3,10 @@
 from collections.abc import Collection, Iterable
 
 from kgupdate.entities.names import is_distinctive, types_agree
-from kgupdate.graph.mappings import WIKIDATA, Vocabulary
-from kgupdate.graph.memory import Memory
+from kgupdate.graph.users.mappings import WIKIDATA, Vocabulary
 from kgupdate.graph.users.spellings import spellings
 from kgupdate.graph.users.things import NOT_A_PERSON
+from kgupdate.graph.working.memory import Memory
 from kgupdate.novelty.claims import Claim
 from kgupdate.novelty.values import Value
 

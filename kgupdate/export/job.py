@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import BinaryIO, NamedTuple
 
 from kgupdate.export.selection import Selection
-from kgupdate.graph.memory import Memory
-from kgupdate.graph.model import Head
-from kgupdate.graph.own_exports import export_mark
-from kgupdate.graph.views import memory_of
+from kgupdate.graph.loading.own_exports import export_mark
+from kgupdate.graph.looking.views import memory_of
+from kgupdate.graph.stored.model import Head
+from kgupdate.graph.working.memory import Memory
 from kgupdate.stores.base import Store
 
 

@@ -7,10 +7,10 @@ from kgupdate.export.endings import year_of_end
 from kgupdate.export.facts import Fact, Report, reports_of
 from kgupdate.export.items import Items
 from kgupdate.export.vocabularies import Statement, statements
-from kgupdate.graph.mappings import DATE, END, QUALIFIER, Vocabulary
-from kgupdate.graph.memory import Memory
 from kgupdate.graph.users.held import Held
+from kgupdate.graph.users.mappings import DATE, END, QUALIFIER, Vocabulary
 from kgupdate.graph.users.stance import Stance, tells_of_marriage
+from kgupdate.graph.working.memory import Memory
 from kgupdate.novelty.claims import Claim
 from kgupdate.novelty.phrases import is_office
 from kgupdate.novelty.values import Match, Value

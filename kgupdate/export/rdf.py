@@ -6,8 +6,8 @@ from typing import Any, BinaryIO
 from pyoxigraph import Literal, Quad, RdfFormat, Triple, parse, serialize
 
 from kgupdate.errors import StoreError
-from kgupdate.graph.backups import deletable
-from kgupdate.graph.vocabulary import PREFIXES, XSD
+from kgupdate.graph.loading.backups import deletable
+from kgupdate.graph.stored.vocabulary import PREFIXES, XSD
 from kgupdate.stores.base import Store, in_groups
 from kgupdate.stores.sparql import Fragment, fill, term_text
 

@@ -10,11 +10,11 @@ from pyoxigraph import Literal, NamedNode
 
 from kgupdate.dates import last_day, parse_date
 from kgupdate.errors import InputError
-from kgupdate.graph import lookup
-from kgupdate.graph.finding import find_entities
-from kgupdate.graph.memory import Memory
-from kgupdate.graph.model import Status, number_of
-from kgupdate.graph.vocabulary import PUBLISHED, RDFS, UNPUBLISHED
+from kgupdate.graph.linking.finding import find_entities
+from kgupdate.graph.stored import lookup
+from kgupdate.graph.stored.model import Status, number_of
+from kgupdate.graph.stored.vocabulary import PUBLISHED, RDFS, UNPUBLISHED
+from kgupdate.graph.working.memory import Memory
 from kgupdate.ontology import target_relations
 from kgupdate.stores.sparql import fill
 

@@ -10,10 +10,10 @@ from kgupdate.export.facts import Fact, holding
 from kgupdate.export.job import Job
 from kgupdate.export.spool import sorted_once
 from kgupdate.export.vocabularies import Statement, statements, vocabulary_named
-from kgupdate.graph import lookup
-from kgupdate.graph.mappings import Vocabulary
-from kgupdate.graph.memory import Memory
-from kgupdate.graph.vocabulary import KG, RDF, RDFS
+from kgupdate.graph.stored import lookup
+from kgupdate.graph.stored.vocabulary import KG, RDF, RDFS
+from kgupdate.graph.users.mappings import Vocabulary
+from kgupdate.graph.working.memory import Memory
 from kgupdate.records import digest
 from kgupdate.stores.sparql import PlainQuad
 

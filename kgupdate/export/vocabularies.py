@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from kgupdate.errors import InputError
 from kgupdate.export.selection import plain_name
-from kgupdate.graph.mappings import Property, Vocabulary, read_mapping, shipped, shipped_properties
-from kgupdate.graph.memory import Memory
+from kgupdate.graph.users.mappings import Property, Vocabulary, read_mapping, shipped, shipped_properties
+from kgupdate.graph.working.memory import Memory
 from kgupdate.novelty.claims import Claim
 from kgupdate.novelty.values import Value
 from kgupdate.sources.files import read_text

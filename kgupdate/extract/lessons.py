@@ -1,15 +1,14 @@
 """What reviewers have taught a model: weights that raise or lower its confidence, by the wording of a mention."""
 
 import json
-import math
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
 from kgupdate.entities.text import fold, singular
 from kgupdate.errors import ModelError
-from kgupdate.extract.manifest import logit
 from kgupdate.extract.words import Span, Words
+from kgupdate.odds import logit, sigmoid
 from kgupdate.ontology import relation_named
 from kgupdate.records import Mention, digest
 
@@ -83,10 +82,6 @@ def shift(weights: Weights, found: list[str]) -> float:
 def adjusted(score: float, found: list[str], weights: Weights) -> float:
     """Of a logit."""
     return (1 + weights.get(SLOPE, 0)) * score + shift(weights, found)
-
-
-def sigmoid(score: float) -> float:
-    return (1 + math.tanh(score / 2)) / 2
 
 
 def taught(mention: Mention, weights: Weights) -> Mention:

@@ -1,12 +1,12 @@
 """What a model folder says about itself. Reading it loads nothing heavy."""
 
 import json
-import math
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Self
 
 from kgupdate.errors import ModelError
+from kgupdate.odds import logit, sigmoid
 
 FORMAT_VERSION = 2
 MANIFEST, ONTOLOGY, TOKENIZER = "model.json", "ontology.ttl", "tokenizer.json"
@@ -46,9 +46,4 @@ class Manifest:
     def confidence(self, score: float, relation: str | None = None) -> float:
         """The share of facts with this raw score that are right (Platt scaling)."""
         slope, intercept = self.added.get(relation or "", (self.slope, self.intercept))
-        return round(1 / (1 + math.exp(-slope * logit(score) - intercept)), 3)
-
-
-def logit(probability: float) -> float:
-    bounded = min(max(probability, 1e-4), 1 - 1e-4)
-    return math.log(bounded / (1 - bounded))
+        return round(sigmoid(slope * logit(score) + intercept), 3)

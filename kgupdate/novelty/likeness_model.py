@@ -14,6 +14,7 @@ from kgupdate.novelty import features
 from kgupdate.novelty.features import Features, Wording
 from kgupdate.novelty.likeness import UNSURE
 from kgupdate.novelty.phrases import Phrase
+from kgupdate.odds import sigmoid
 
 HEAD_WEIGHT = 2
 _SURE_BY_VECTORS_ALONE = 0.85
@@ -51,7 +52,7 @@ class LikenessModel:
         if found is None:
             return None
         weights = self.weights[new.claim.relation.kind]
-        chance = 1 / (1 + math.exp(-sum(weights[name] * value for name, value in found.items())))
+        chance = sigmoid(sum(weights[name] * value for name, value in found.items()))
         by_vectors_alone = "similarity" in found and not any(found[name] for name in features.CORROBORATING)
         needs_review = found.get(features.SPECIALITIES) or (by_vectors_alone and chance < _SURE_BY_VECTORS_ALONE)
         return min(chance, UNSURE) if needs_review else chance

@@ -7,7 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from kgupdate.extract.extractor import Extractor
-from kgupdate.extract.manifest import Manifest, logit
+from kgupdate.extract.manifest import Manifest
+from kgupdate.odds import logit
 from kgupdate.training.evaluation import Judgement, score_extractor
 from kgupdate.training.labels import LabelledDocument
 

@@ -8,7 +8,7 @@ from kgupdate.entities.countries import names_of_country
 from kgupdate.entities.finder import NameFinder
 from kgupdate.entities.names import is_distinctive
 from kgupdate.errors import InputError
-from kgupdate.graph.views import memory_of
+from kgupdate.graph.looking.views import memory_of
 from kgupdate.novelty.claims import Claim, sole_type
 from kgupdate.novelty.values import Value
 from kgupdate.ontology import Relation, relation_named

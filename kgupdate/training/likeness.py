@@ -7,7 +7,7 @@ from typing import NamedTuple
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
-from kgupdate.graph.statements import statements_of
+from kgupdate.graph.linking.statements import statements_of
 from kgupdate.novelty.claims import Claim, compare_claims
 from kgupdate.novelty.features import Features, Wording
 from kgupdate.novelty.likeness_model import LikenessModel, Weights

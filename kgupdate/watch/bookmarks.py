@@ -6,7 +6,7 @@ from typing import Any
 
 from pyoxigraph import Literal, NamedNode
 
-from kgupdate.graph.vocabulary import INTERNAL, KG
+from kgupdate.graph.stored.vocabulary import INTERNAL, KG
 from kgupdate.records import digest
 from kgupdate.stores.base import Store
 from kgupdate.stores.sparql import PlainQuad, fill, quad_blocks

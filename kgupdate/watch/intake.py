@@ -1,11 +1,11 @@
 """Put what a watched source has into the store."""
 
 from kgupdate.extract.extractor import Extractor
-from kgupdate.graph.retraction import without_retracted
-from kgupdate.graph.run import Run
-from kgupdate.graph.summary import Summary
-from kgupdate.graph.versions import reverted
-from kgupdate.graph.writer import Writer
+from kgupdate.graph.curation.retraction import without_retracted
+from kgupdate.graph.intake.run import Run
+from kgupdate.graph.intake.versions import reverted
+from kgupdate.graph.looking.summary import Summary
+from kgupdate.graph.writing.writer import Writer
 from kgupdate.records import Document
 from kgupdate.stores.base import Store
 

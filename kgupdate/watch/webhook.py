@@ -4,8 +4,8 @@ import json
 from dataclasses import asdict
 from typing import Any
 
-from kgupdate.graph.history import Change, changes_in, revisions_between
-from kgupdate.graph.lookup import read_head
+from kgupdate.graph.looking.history import Change, changes_in, revisions_between
+from kgupdate.graph.stored.lookup import read_head
 from kgupdate.sources.web.client import Client, parsed_url
 from kgupdate.stores.base import Store
 from kgupdate.watch.bookmarks import Bookmark

@@ -7,13 +7,13 @@ from fastapi.security import HTTPBearer
 from pydantic import BeforeValidator
 
 from kgupdate.errors import at_place
-from kgupdate.graph.batch import Outcome
 from kgupdate.graph.browsing import explaining, news, queue
 from kgupdate.graph.browsing.filters import Doubt
 from kgupdate.graph.browsing.previewing import preview
 from kgupdate.graph.browsing.reader import Card
-from kgupdate.graph.summary import Summary
-from kgupdate.graph.views import DecisionView
+from kgupdate.graph.looking.summary import Summary
+from kgupdate.graph.looking.views import DecisionView
+from kgupdate.graph.writing.batch import Outcome
 from kgupdate.sources.mentions import mention_line
 from kgupdate.web import schemas
 from kgupdate.web.parameters import Position, Search, Skip

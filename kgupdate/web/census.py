@@ -5,7 +5,7 @@ from threading import Lock
 
 from fastapi import BackgroundTasks
 
-from kgupdate.graph.model import Head
+from kgupdate.graph.stored.model import Head
 from kgupdate.stores.base import Store
 from kgupdate.stores.sparql import fill
 

@@ -16,8 +16,8 @@ from kgupdate.dates import in_words
 from kgupdate.graph.browsing import queue
 from kgupdate.graph.browsing.filters import Filters
 from kgupdate.graph.browsing.reader import Searcher
-from kgupdate.graph.tally import ACCEPTANCE_BAR
-from kgupdate.graph.views import DecisionView
+from kgupdate.graph.looking.views import DecisionView
+from kgupdate.graph.stored.model import ACCEPTANCE_BAR
 from kgupdate.ontology import target_relations
 from kgupdate.web.schemas import MAX_ITEMS
 from kgupdate.web.site import path_of, read, site_of, visitor_of

@@ -6,8 +6,8 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from kgupdate.graph.browsing.filters import Doubt
 from kgupdate.graph.browsing.sketching import DoubtfulName
-from kgupdate.graph.model import Period, Status, Verdict
-from kgupdate.graph.views import Citation, DecisionView, FactView
+from kgupdate.graph.looking.views import Citation, DecisionView, FactView
+from kgupdate.graph.stored.model import Period, Status, Verdict
 from kgupdate.records import Document
 from kgupdate.sources.articles import document_from_record
 

@@ -10,11 +10,11 @@ from urllib.parse import quote, urlencode
 from fastapi import Depends, Request
 
 from kgupdate.extract.extractor import Extractor
-from kgupdate.graph.batch import Outcome
 from kgupdate.graph.browsing.library import Library
 from kgupdate.graph.browsing.reader import Searcher
-from kgupdate.graph.summary import Summary
-from kgupdate.graph.views import memory_of
+from kgupdate.graph.looking.summary import Summary
+from kgupdate.graph.looking.views import memory_of
+from kgupdate.graph.writing.batch import Outcome
 from kgupdate.knowledge_graph import KnowledgeGraph
 from kgupdate.records import Document, Reading
 from kgupdate.web.access import Access, Visitor, unauthorized

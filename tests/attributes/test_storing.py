@@ -12,7 +12,7 @@ from kgupdate import KnowledgeGraph
 from kgupdate.attributes.mentions import mentions_of
 from kgupdate.attributes.reader import AttributeReader
 from kgupdate.errors import InputError
-from kgupdate.graph.statements import statements_of
+from kgupdate.graph.linking.statements import statements_of
 from kgupdate.meanings import label_of
 from kgupdate.novelty import claims
 from kgupdate.ontology import relation_at, relation_named, target_relations

@@ -5,7 +5,7 @@ import io
 import rdflib
 from rdflib.graph import DATASET_DEFAULT_GRAPH_ID
 
-from kgupdate.graph import vocabulary
+from kgupdate.graph.stored import vocabulary
 
 KG = rdflib.Namespace(vocabulary.KG.iri)
 AWKWARD = 'a "b" \\u0041 \\ <c> ; } # d\te\u2028 標高 🙂'

@@ -87,7 +87,7 @@ def test_an_interrupted_restore_keeps_the_store_shut_until_it_is_finished(backup
     with KnowledgeGraph("other") as other:
         add(other, said("Cy Berg", "title", "cook"))
         other.export("other.nq")
-    monkeypatch.setattr("kgupdate.graph.loading._QUADS_AT_ONCE", 50)
+    monkeypatch.setattr("kgupdate.graph.loading.loader._QUADS_AT_ONCE", 50)
     with pytest.raises(KeyboardInterrupt):
         graph.load("backup.nq", on_progress=interrupt)
     for work in (

@@ -9,7 +9,7 @@ import pytest
 from kgupdate import Document, Entity, Extractor, evaluate, read_documents
 from kgupdate.errors import ModelError
 from kgupdate.extract.parallel import read_all
-from kgupdate.graph.tally import ACCEPTANCE_BAR
+from kgupdate.graph.stored.model import ACCEPTANCE_BAR
 from tests.helpers import EXAMPLE
 
 OBITUARY = "British sculptor Maud Ellery died of pneumonia on Monday. She was married to Tomas Brandt."

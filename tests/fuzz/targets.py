@@ -19,7 +19,7 @@ from kgupdate.attributes.mentions import mentions_of
 from kgupdate.attributes.sentences import sentences
 from kgupdate.dates import in_words, last_day, parse_date, resolve
 from kgupdate.errors import InputError, QueryError
-from kgupdate.graph.statements import statements_of
+from kgupdate.graph.linking.statements import statements_of
 from kgupdate.japanese_dates import resolve_japanese
 from kgupdate.knowledge_graph import KnowledgeGraph
 from kgupdate.novelty.claims import compare_claims

@@ -2,7 +2,7 @@
 
 import pytest
 
-from kgupdate.graph.departures import is_news
+from kgupdate.graph.timing.departures import is_news
 from tests.helpers import add, rows, said
 
 

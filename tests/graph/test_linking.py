@@ -174,7 +174,7 @@ def test_a_misspelt_name_links_through_a_shared_fact_only(graph):
 
 
 def test_among_a_crowd_of_employees_a_surname_is_no_one_in_particular(graph, monkeypatch):
-    monkeypatch.setattr("kgupdate.graph.memory.CROWD", 2)
+    monkeypatch.setattr("kgupdate.graph.working.memory.CROWD", 2)
     add(graph, *(said(f"Ada {name}", "employeeOf", "Acme", name) for name in ("Quist", "Lind", "Berg")))
     again, bare = add(graph, said("Ada Lind", "employeeOf", "Acme", "d2"), said("Berg", "title", "poet", "d3"))
     assert (again.verdict, bare.status) == ("known", "proposed")

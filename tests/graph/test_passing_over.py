@@ -1,7 +1,7 @@
 import pytest
 
 from kgupdate.extract.neural import NeuralReader
-from kgupdate.graph import unread
+from kgupdate.graph.intake import unread
 from kgupdate.sources.teasers import Teaser
 from tests.helpers import asserted, json_lines, kgupdate, write_lines
 

@@ -8,8 +8,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from kgupdate.errors import InputError
-from kgupdate.graph.batch import Batch
-from kgupdate.graph.views import memory_of
+from kgupdate.graph.looking.views import memory_of
+from kgupdate.graph.writing.batch import Batch
 from tests.helpers import add, asserted, rows, said, snapshot
 
 PEOPLE = ["Ada Quist", "Bo Lind"]
@@ -49,7 +49,7 @@ quickly = settings(max_examples=12, suppress_health_check=[HealthCheck.function_
 
 @pytest.fixture(autouse=True)
 def _key_mentions_from_the_start(monkeypatch):
-    monkeypatch.setattr("kgupdate.graph.derive.FEW_MENTIONS", 1)
+    monkeypatch.setattr("kgupdate.graph.state.derive.FEW_MENTIONS", 1)
 
 
 def read_anew(graph, documents):

@@ -1,7 +1,7 @@
 import pytest
 
 from kgupdate.errors import InputError, NotFoundError, QueryError
-from kgupdate.graph.querying import named_queries
+from kgupdate.graph.looking.querying import named_queries
 from tests.helpers import add, rows, said
 
 

@@ -2,7 +2,7 @@ import pytest
 
 from kgupdate import Extractor, KnowledgeGraph, read_documents
 from kgupdate.errors import NotFoundError
-from kgupdate.graph import writer
+from kgupdate.graph.writing import writer
 from tests.helpers import EXAMPLE, add, asserted, rows, said, snapshot, verdicts
 
 ADA = "Ada Quist"

@@ -1,7 +1,7 @@
 import pytest
 
 from kgupdate.errors import InputError, NotFoundError
-from kgupdate.graph.model import Period
+from kgupdate.graph.stored.model import Period
 from tests.helpers import add, asserted, rows, said, snapshot
 
 ADA = "Ada Quist"

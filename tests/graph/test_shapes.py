@@ -7,9 +7,9 @@ from pyoxigraph import Literal, NamedNode
 from rdflib.namespace import SH
 
 from kgupdate import KnowledgeGraph
-from kgupdate.graph.lookup import Record, fetch_records
-from kgupdate.graph.shapes import Shapes
-from kgupdate.graph.vocabulary import OA, RDF, XSD
+from kgupdate.graph.looking.shapes import Shapes
+from kgupdate.graph.stored.lookup import Record, fetch_records
+from kgupdate.graph.stored.vocabulary import OA, RDF, XSD
 from kgupdate.ontology import local_name
 from tests.helpers import EXAMPLE, ROOT, rows
 

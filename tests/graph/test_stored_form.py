@@ -3,7 +3,7 @@ import rdflib
 
 from kgupdate import KnowledgeGraph
 from kgupdate.errors import InputError, StoreError
-from kgupdate.graph.vocabulary import KG
+from kgupdate.graph.stored.vocabulary import KG
 from tests.helpers import EXAMPLE, ROOT, add, rows, said, snapshot
 
 PREFIX = f"PREFIX kg: <{KG.iri}> "

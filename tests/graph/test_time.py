@@ -2,7 +2,7 @@
 
 import pytest
 
-from kgupdate.graph.model import Period
+from kgupdate.graph.stored.model import Period
 from tests.helpers import add, asserted, load_turtle, rows, said, verdicts
 
 ADA = "Ada Quist"

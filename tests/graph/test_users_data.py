@@ -53,7 +53,7 @@ def test_a_union_default_graph_hides_no_loaded_data_and_passes_none_of_ours_for_
 
 
 def test_load_keeps_named_graphs_and_blank_nodes_whole(graph, tmp_path, monkeypatch):
-    monkeypatch.setattr("kgupdate.graph.loading._QUADS_AT_ONCE", 1)
+    monkeypatch.setattr("kgupdate.graph.loading.loader._QUADS_AT_ONCE", 1)
     text = TURTLE_PREFIXES + 'ex:g { ex:a ex:p _:b . ex:c ex:p "x" . _:b ex:q "y" }'
     (tmp_path / "mine.trig").write_text(text, encoding="utf-8-sig")
     assert graph.load("mine.trig") == 3

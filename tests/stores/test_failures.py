@@ -99,7 +99,7 @@ def test_a_wrong_answer_names_its_cause(fuseki, answer, message):
 
 
 def test_a_server_that_dies_midway_keeps_the_finished_batches(jar, tmp_path, monkeypatch):
-    monkeypatch.setattr("kgupdate.graph.writer._BATCH_MENTIONS", 3)
+    monkeypatch.setattr("kgupdate.graph.writing.writer._BATCH_MENTIONS", 3)
     lines = [said(f"Ada Quist{n % 4}", "title", "poet", f"d{n}") for n in range(9)]
     server = Fuseki.as_shipped(jar, tmp_path)
     with server, pytest.raises(StoreError, match="can't reach"):
@@ -224,7 +224,7 @@ def test_a_batch_decided_on_a_stale_view_is_decided_again(graph, monkeypatch):
 
 @on_every_server
 def test_two_writers_at_once_give_no_duplicate(store, monkeypatch):
-    monkeypatch.setattr("kgupdate.graph.writer._BATCH_MENTIONS", 2)
+    monkeypatch.setattr("kgupdate.graph.writing.writer._BATCH_MENTIONS", 2)
 
     def write(writer):
         lines = [said(f"Ada Quist{n}", "title", "poet", f"{writer}{n}") for n in range(12)]

@@ -3,7 +3,7 @@ from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 from pyoxigraph import Literal, NamedNode, Quad
 
-from kgupdate.graph.vocabulary import url_term
+from kgupdate.graph.stored.vocabulary import url_term
 from kgupdate.stores.sparql import fill, quad_blocks, query_form, term_text
 from tests.helpers import add, said
 from tests.servers import ROW_LIMIT, on_every_store

@@ -10,7 +10,7 @@ from kgupdate.export.excerpt import Excerpt
 from kgupdate.export.facts import selected
 from kgupdate.export.job import Format, Job
 from kgupdate.export.spool import sorted_once
-from kgupdate.graph.vocabulary import KG
+from kgupdate.graph.stored.vocabulary import KG
 from kgupdate.stores.base import in_groups
 
 

@@ -11,8 +11,8 @@ from pyoxigraph import Literal, NamedNode, Quad
 
 from kgupdate.export import rdf, triples
 from kgupdate.export.job import Format, Job
-from kgupdate.graph.own_exports import export_mark
-from kgupdate.graph.vocabulary import RDF, XSD
+from kgupdate.graph.loading.own_exports import export_mark
+from kgupdate.graph.stored.vocabulary import RDF, XSD
 
 
 def _write(job: Job) -> None:

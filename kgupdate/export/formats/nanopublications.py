@@ -11,8 +11,8 @@ from kgupdate import __version__
 from kgupdate.export import rdf
 from kgupdate.export.facts import Fact, Report, holding, reports_of
 from kgupdate.export.job import Format, Job
-from kgupdate.graph.minting import Minter
-from kgupdate.graph.vocabulary import (
+from kgupdate.graph.stored.minting import Minter
+from kgupdate.graph.stored.vocabulary import (
     DCT,
     KG,
     PROV,

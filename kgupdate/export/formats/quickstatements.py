@@ -9,8 +9,8 @@ from kgupdate.export.facts import Report, selected
 from kgupdate.export.job import Format, Job, Unmatched
 from kgupdate.export.lacking import Addition, Comparison, NeedsAttentionError
 from kgupdate.export.vocabularies import vocabulary_named
-from kgupdate.graph.mappings import QUOTE, RETRIEVED, URL, Vocabulary
-from kgupdate.graph.vocabulary import as_iri
+from kgupdate.graph.stored.vocabulary import as_iri
+from kgupdate.graph.users.mappings import QUOTE, RETRIEVED, URL, Vocabulary
 from kgupdate.novelty.values import Value
 
 _PRECISIONS = {4: 9, 7: 10, 10: 11}

@@ -12,11 +12,12 @@ from kgupdate.export.excerpt import Excerpt, asserted_quads
 from kgupdate.export.facts import selected
 from kgupdate.export.job import Format, Job
 from kgupdate.export.spool import sorted_once
-from kgupdate.graph import journal, lookup, quads
-from kgupdate.graph.backups import deletable
-from kgupdate.graph.history import revisions_between
-from kgupdate.graph.journal import is_hash, word_for
-from kgupdate.graph.vocabulary import KG
+from kgupdate.graph.loading.backups import deletable
+from kgupdate.graph.looking.history import revisions_between
+from kgupdate.graph.stored import journal, lookup
+from kgupdate.graph.stored.journal import is_hash, word_for
+from kgupdate.graph.stored.vocabulary import KG
+from kgupdate.graph.writing import quads
 from kgupdate.stores.base import in_groups
 from kgupdate.stores.sparql import Fragment, PlainQuad, fill, quad_blocks, terms
 

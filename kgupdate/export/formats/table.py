@@ -6,8 +6,8 @@ import io
 from kgupdate.export.cells import inert
 from kgupdate.export.facts import Fact, Report, periods_of, reports_of, selected
 from kgupdate.export.job import Format, Job
-from kgupdate.graph.model import Period
-from kgupdate.graph.vocabulary import PROV
+from kgupdate.graph.stored.model import Period
+from kgupdate.graph.stored.vocabulary import PROV
 
 _COLUMNS = """fact subject_name relation value qualifier status in_force from until confidence sources
     quote title date url recorded subject object""".split()

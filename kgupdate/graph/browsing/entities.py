@@ -8,16 +8,16 @@ from typing import NamedTuple
 from pyoxigraph import NamedNode
 
 from kgupdate.errors import NotFoundError
-from kgupdate.graph import lookup
 from kgupdate.graph.browsing import news
 from kgupdate.graph.browsing.filters import Filters
 from kgupdate.graph.browsing.quoting import site_name
 from kgupdate.graph.browsing.reader import Card, Reader, Searcher, card_of
 from kgupdate.graph.browsing.sketching import Sketch, sketches
-from kgupdate.graph.lookup import Record
-from kgupdate.graph.model import KnownEntity
-from kgupdate.graph.views import gist, period_of
-from kgupdate.graph.vocabulary import DCT, KG, PROV, RDF, RDFS, SCHEMA, SKOS, as_iri
+from kgupdate.graph.looking.views import gist, period_of
+from kgupdate.graph.stored import lookup
+from kgupdate.graph.stored.lookup import Record
+from kgupdate.graph.stored.model import KnownEntity
+from kgupdate.graph.stored.vocabulary import DCT, KG, PROV, RDF, RDFS, SCHEMA, SKOS, as_iri
 from kgupdate.ontology import local_name, target_relations
 from kgupdate.stores.sparql import Fragment, fill
 

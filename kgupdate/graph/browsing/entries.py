@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from pyoxigraph import NamedNode
 
-from kgupdate.graph import lookup
 from kgupdate.graph.browsing.calendar import first_day
 from kgupdate.graph.browsing.filters import Doubt, doubt_of, period_tags, tag, words_of
 from kgupdate.graph.browsing.quoting import site_name
-from kgupdate.graph.vocabulary import DCT, SCHEMA
+from kgupdate.graph.stored import lookup
+from kgupdate.graph.stored.vocabulary import DCT, SCHEMA
 from kgupdate.ontology import relation_at
 from kgupdate.stores.base import Row, Store
 

@@ -6,12 +6,12 @@ from typing import Literal, NamedTuple
 
 from rapidfuzz import fuzz
 
-from kgupdate.graph import lookup
 from kgupdate.graph.browsing.quoting import Quote
 from kgupdate.graph.browsing.reader import Card, Reader, card_of
-from kgupdate.graph.model import Period
-from kgupdate.graph.views import DecisionView, decisions_about, find_fact, periods_of
-from kgupdate.graph.vocabulary import KG, PROV, RDF
+from kgupdate.graph.looking.views import DecisionView, decisions_about, find_fact, periods_of
+from kgupdate.graph.stored import lookup
+from kgupdate.graph.stored.model import Period
+from kgupdate.graph.stored.vocabulary import KG, PROV, RDF
 from kgupdate.novelty.claims import Claim, compare_claims, qualifiers_differ
 from kgupdate.novelty.features import Wording
 from kgupdate.novelty.likeness import likeness

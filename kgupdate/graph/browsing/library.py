@@ -15,7 +15,7 @@ from kgupdate.graph.browsing.cache import catalogue_path
 from kgupdate.graph.browsing.catalogue import Catalogue
 from kgupdate.graph.browsing.reader import Searcher
 from kgupdate.graph.browsing.upkeep import Upkeep
-from kgupdate.graph.views import memory_of
+from kgupdate.graph.looking.views import memory_of
 from kgupdate.stores.base import Store
 from kgupdate.stores.embedded import EmbeddedStore
 

@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from pyoxigraph import Literal
 
-from kgupdate.graph import lookup
 from kgupdate.graph.browsing.calendar import DAY, MONTH, YEAR, touching
 from kgupdate.graph.browsing.catalogue import SAMPLE, Catalogue
 from kgupdate.graph.browsing.filters import Filters, words_of
 from kgupdate.graph.browsing.reader import Card, Searcher
+from kgupdate.graph.stored import lookup
+from kgupdate.graph.stored.vocabulary import PUBLISHED, RDFS
 from kgupdate.graph.users.spellings import spellings
-from kgupdate.graph.vocabulary import PUBLISHED, RDFS
 from kgupdate.novelty.values import Value
 
 _MAX_BARS = 100

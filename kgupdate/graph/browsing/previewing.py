@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass, replace
 
-from kgupdate.graph.batch import Batch, Outcome
 from kgupdate.graph.browsing.filters import doubt_of
 from kgupdate.graph.browsing.quoting import Piece, cut, spans
 from kgupdate.graph.browsing.reader import Card, Reader
-from kgupdate.graph.views import state_view
+from kgupdate.graph.looking.views import state_view
+from kgupdate.graph.writing.batch import Batch, Outcome
 from kgupdate.records import Reading
 
 

@@ -5,13 +5,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from kgupdate.graph import lookup
 from kgupdate.graph.browsing.filters import Doubt, Filters
 from kgupdate.graph.browsing.reader import Card, Searcher, card_of
 from kgupdate.graph.browsing.sketching import DoubtfulName, doubtful_names
-from kgupdate.graph.model import Decision
-from kgupdate.graph.views import DecisionView, decision_view, decisions_numbered
-from kgupdate.graph.vocabulary import KG
+from kgupdate.graph.looking.views import DecisionView, decision_view, decisions_numbered
+from kgupdate.graph.stored import lookup
+from kgupdate.graph.stored.model import Decision
+from kgupdate.graph.stored.vocabulary import KG
 from kgupdate.novelty.claims import compare_claims
 from kgupdate.novelty.values import Match
 

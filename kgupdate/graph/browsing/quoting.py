@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from kgupdate.graph import lookup
-from kgupdate.graph.lookup import Record
-from kgupdate.graph.views import Citation, citations
-from kgupdate.graph.vocabulary import KG, OA
+from kgupdate.graph.looking.views import Citation, citations
+from kgupdate.graph.stored import lookup
+from kgupdate.graph.stored.lookup import Record
+from kgupdate.graph.stored.vocabulary import KG, OA
 from kgupdate.stores.base import Store
 
 Span = tuple[int, int]

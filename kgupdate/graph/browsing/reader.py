@@ -7,14 +7,14 @@ from typing import TypeVar
 
 from pyoxigraph import Literal, NamedNode
 
-from kgupdate.graph import lookup
 from kgupdate.graph.browsing.catalogue import Catalogue
 from kgupdate.graph.browsing.filters import Doubt, doubt_of
 from kgupdate.graph.browsing.quoting import Quote, quotes
-from kgupdate.graph.lookup import Record
-from kgupdate.graph.memory import Memory
-from kgupdate.graph.views import FactView, held_view, state_view, turned, users_statements
-from kgupdate.graph.vocabulary import KG, PUBLISHED, RDF, UNPUBLISHED
+from kgupdate.graph.looking.views import FactView, held_view, state_view, turned, users_statements
+from kgupdate.graph.stored import lookup
+from kgupdate.graph.stored.lookup import Record
+from kgupdate.graph.stored.vocabulary import KG, PUBLISHED, RDF, UNPUBLISHED
+from kgupdate.graph.working.memory import Memory
 from kgupdate.novelty.claims import Claim
 from kgupdate.stores.sparql import Fragment, fill
 

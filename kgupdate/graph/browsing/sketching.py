@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from itertools import chain
 
 from kgupdate.graph.browsing.reader import Reader, card_of
-from kgupdate.graph.model import KnownEntity
-from kgupdate.graph.vocabulary import DCT, KG, RDF
+from kgupdate.graph.stored.model import KnownEntity
+from kgupdate.graph.stored.vocabulary import DCT, KG, RDF
 
 _FACTS_SHOWN = 3
 _FACTS_READ = 6

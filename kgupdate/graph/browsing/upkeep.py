@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from pyoxigraph import Literal, NamedNode
 
-from kgupdate.graph import lookup
 from kgupdate.graph.browsing.catalogue import Catalogue
 from kgupdate.graph.browsing.entries import entries_of
-from kgupdate.graph.minting import Minter
-from kgupdate.graph.model import Decision, Head
-from kgupdate.graph.vocabulary import KG
+from kgupdate.graph.stored import lookup
+from kgupdate.graph.stored.minting import Minter
+from kgupdate.graph.stored.model import Decision, Head
+from kgupdate.graph.stored.vocabulary import KG
 from kgupdate.stores.base import Store
 from kgupdate.stores.sparql import fill
 

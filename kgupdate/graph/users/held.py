@@ -7,10 +7,10 @@ from pyoxigraph import Literal, NamedNode
 
 from kgupdate.entities.countries import country_named
 from kgupdate.entities.names import is_distinctive
-from kgupdate.graph import mappings
+from kgupdate.graph.stored.vocabulary import KG, XSD
+from kgupdate.graph.users import mappings
 from kgupdate.graph.users.statements import Statement, Timed
 from kgupdate.graph.users.things import Things
-from kgupdate.graph.vocabulary import KG, XSD
 from kgupdate.novelty.claims import Claim, sole_type
 from kgupdate.novelty.open_values import open_value
 from kgupdate.novelty.values import Value

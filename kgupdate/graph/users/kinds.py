@@ -3,12 +3,12 @@
 import re
 from collections.abc import Collection, Iterable
 
-from kgupdate.graph import mappings
-from kgupdate.graph.mappings import WIKIDATA
+from kgupdate.graph.stored.vocabulary import KG, OWL, as_iri
+from kgupdate.graph.users import mappings
+from kgupdate.graph.users.mappings import WIKIDATA
 from kgupdate.graph.users.names import Names
 from kgupdate.graph.users.noticing import Usage
 from kgupdate.graph.users.triples import Triple, Triples, theirs
-from kgupdate.graph.vocabulary import KG, OWL, as_iri
 from kgupdate.ontology import kind_of_class, local_name
 from kgupdate.records import THING
 

@@ -8,12 +8,12 @@ from urllib.parse import unquote
 from pyoxigraph import Literal
 
 from kgupdate.entities.japanese import is_japanese
-from kgupdate.graph import mappings
-from kgupdate.graph.lookup import nodes
-from kgupdate.graph.mappings import DBPEDIA, WIKIDATA
+from kgupdate.graph.stored.lookup import nodes
+from kgupdate.graph.stored.vocabulary import as_iri
+from kgupdate.graph.users import mappings
+from kgupdate.graph.users.mappings import DBPEDIA, WIKIDATA
 from kgupdate.graph.users.noticing import Usage
 from kgupdate.graph.users.triples import Triple, Triples, language_rank, theirs
-from kgupdate.graph.vocabulary import as_iri
 from kgupdate.resources import table
 from kgupdate.stores.sparql import fill
 

@@ -5,11 +5,11 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 
-from kgupdate.graph import mappings
-from kgupdate.graph.lookup import nodes
-from kgupdate.graph.mappings import WIKIBASE, Declaration, Property, Vocabulary, shipped, shipped_properties
+from kgupdate.graph.stored.lookup import nodes
+from kgupdate.graph.stored.vocabulary import OWL, SKOS
+from kgupdate.graph.users import mappings
+from kgupdate.graph.users.mappings import WIKIBASE, Declaration, Property, Vocabulary, shipped, shipped_properties
 from kgupdate.graph.users.triples import Triple, Triples, is_readable, theirs
-from kgupdate.graph.vocabulary import OWL, SKOS
 from kgupdate.stores.sparql import fill
 
 _MARKS_OF_A_PROPERTY = WIKIBASE.directClaim.value, WIKIBASE.propertyType.value

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from kgupdate.dates import last_day
 from kgupdate.entities.names import key
-from kgupdate.graph.model import Evidence
-from kgupdate.graph.tally import shows_return
+from kgupdate.graph.stored.model import Evidence
+from kgupdate.graph.timing.returns import shows_return
 from kgupdate.graph.users.held import Held
 from kgupdate.novelty.claims import Claim, compare_claims, qualifiers_differ
 from kgupdate.novelty.features import Wording

@@ -10,12 +10,12 @@ from typing import Any, NamedTuple
 from pyoxigraph import BlankNode, Literal, NamedNode
 
 from kgupdate.dates import resolve
-from kgupdate.graph import mappings
-from kgupdate.graph.lookup import nodes
-from kgupdate.graph.mappings import WIKIBASE, Property
+from kgupdate.graph.stored.lookup import nodes
+from kgupdate.graph.stored.vocabulary import KG, XSD
+from kgupdate.graph.users import mappings
+from kgupdate.graph.users.mappings import WIKIBASE, Property
 from kgupdate.graph.users.noticing import Usage
 from kgupdate.graph.users.triples import Triple, Triples, is_readable, listed, theirs
-from kgupdate.graph.vocabulary import KG, XSD
 from kgupdate.stores.base import Row
 from kgupdate.stores.sparql import fill
 

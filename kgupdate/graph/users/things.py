@@ -2,16 +2,16 @@
 
 from collections.abc import Collection, Iterable
 
-from kgupdate.graph import mappings
-from kgupdate.graph.mappings import WIKIDATA
-from kgupdate.graph.model import KnownEntity
+from kgupdate.graph.stored.model import KnownEntity
+from kgupdate.graph.stored.vocabulary import KG, PUBLISHED
+from kgupdate.graph.users import mappings
 from kgupdate.graph.users.kinds import Kinds
+from kgupdate.graph.users.mappings import WIKIDATA
 from kgupdate.graph.users.names import Names
 from kgupdate.graph.users.noticing import Usage
 from kgupdate.graph.users.statements import year_in
 from kgupdate.graph.users.triples import Triple, Triples, theirs
 from kgupdate.graph.users.twins import Twins
-from kgupdate.graph.vocabulary import KG, PUBLISHED
 
 NOT_A_PERSON = "not a person"
 """The type of a Wikidata item whose class we don't know. Every person there has one class, which we do."""

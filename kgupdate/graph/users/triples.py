@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 from pyoxigraph import Literal, NamedNode
 
-from kgupdate.graph.journal import RECORDS_GRAPHS
-from kgupdate.graph.lookup import nodes
+from kgupdate.graph.stored.journal import RECORDS_GRAPHS
+from kgupdate.graph.stored.lookup import nodes
 from kgupdate.stores.base import Row, Store
 from kgupdate.stores.sparql import Fragment, Term, fill, terms
 

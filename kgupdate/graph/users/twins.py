@@ -4,11 +4,11 @@ from collections.abc import Iterable
 
 from pyoxigraph import NamedNode
 
-from kgupdate.graph.lookup import nodes
-from kgupdate.graph.mappings import WIKIDATA, is_encyclopedic
+from kgupdate.graph.stored.lookup import nodes
+from kgupdate.graph.stored.vocabulary import OWL
+from kgupdate.graph.users.mappings import WIKIDATA, is_encyclopedic
 from kgupdate.graph.users.noticing import Usage
 from kgupdate.graph.users.triples import Triple, Triples, theirs
-from kgupdate.graph.vocabulary import OWL
 
 _SAME_AS = OWL.sameAs.value
 

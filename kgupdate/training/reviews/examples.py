@@ -9,12 +9,12 @@ from typing import NamedTuple
 from pyoxigraph import Literal
 
 from kgupdate.errors import ModelError
-from kgupdate.extract.lessons import SLOPE, Weights, features, shift, sigmoid
-from kgupdate.extract.manifest import logit
-from kgupdate.graph import lookup
-from kgupdate.graph.lookup import Record
-from kgupdate.graph.tally import ACCEPTANCE_BAR
-from kgupdate.graph.vocabulary import KG, PROV, decimal
+from kgupdate.extract.lessons import SLOPE, Weights, features, shift
+from kgupdate.graph.stored import lookup
+from kgupdate.graph.stored.lookup import Record
+from kgupdate.graph.stored.model import ACCEPTANCE_BAR
+from kgupdate.graph.stored.vocabulary import KG, PROV, decimal
+from kgupdate.odds import logit, sigmoid
 from kgupdate.ontology import relation_at
 from kgupdate.records import Entity, Mention, Source, digest
 from kgupdate.stores.base import Store

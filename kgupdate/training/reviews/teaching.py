@@ -13,7 +13,7 @@ from typing import NamedTuple
 from kgupdate.errors import InputError
 from kgupdate.extract.lessons import LESSONS, Weights, read_lessons
 from kgupdate.extract.manifest import MANIFEST, Manifest
-from kgupdate.graph.lookup import read_head
+from kgupdate.graph.stored.lookup import read_head
 from kgupdate.records import digest
 from kgupdate.resources import DEFAULT_MODEL
 from kgupdate.sources.files import FilePath

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Form, Request, Response
 
 from kgupdate.errors import InputError
 from kgupdate.graph.browsing.previewing import preview
-from kgupdate.graph.querying import named_queries
+from kgupdate.graph.looking.querying import named_queries
 from kgupdate.web.rendering import redirect, render
 from kgupdate.web.schemas import DocumentIn
 from kgupdate.web.site import Anyone, Maintainer, TheSite, read

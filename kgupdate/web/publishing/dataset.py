@@ -7,10 +7,10 @@ from fastapi import APIRouter, BackgroundTasks, Request, Response
 from pyoxigraph import Literal, NamedNode, RdfFormat, Triple
 
 from kgupdate.graph.browsing.reader import Reader
-from kgupdate.graph.history import revisions_between
-from kgupdate.graph.memory import Memory
-from kgupdate.graph.views import memory_of
-from kgupdate.graph.vocabulary import DCT, KG, OA, PROV, RDF, RDFS, SCHEMA, SKOS, Namespace
+from kgupdate.graph.looking.history import revisions_between
+from kgupdate.graph.looking.views import memory_of
+from kgupdate.graph.stored.vocabulary import DCT, KG, OA, PROV, RDF, RDFS, SCHEMA, SKOS, Namespace
+from kgupdate.graph.working.memory import Memory
 from kgupdate.ontology import local_name
 from kgupdate.web.publishing.negotiation import GRAPH_TYPES, HTML, PAGE_TYPES, VOID, negotiate, rdf_response
 from kgupdate.web.publishing.tables import triples_page

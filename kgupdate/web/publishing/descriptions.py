@@ -5,8 +5,8 @@ from urllib.parse import urlencode
 
 from pyoxigraph import Literal, NamedNode, Triple
 
-from kgupdate.graph.lookup import fetch_quads
-from kgupdate.graph.vocabulary import INTERNAL, KG, PUBLISHED, RDF, RDFS, UNPUBLISHED
+from kgupdate.graph.stored.lookup import fetch_quads
+from kgupdate.graph.stored.vocabulary import INTERNAL, KG, PUBLISHED, RDF, RDFS, UNPUBLISHED
 from kgupdate.stores.base import Store
 from kgupdate.stores.sparql import Fragment, fill
 

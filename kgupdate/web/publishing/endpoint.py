@@ -12,8 +12,8 @@ from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 
 from kgupdate.errors import QueryError
-from kgupdate.graph.lookup import nodes
-from kgupdate.graph.vocabulary import as_iri
+from kgupdate.graph.stored.lookup import nodes
+from kgupdate.graph.stored.vocabulary import as_iri
 from kgupdate.stores.sparql import fill, terms
 from kgupdate.web.publishing.dataset import service_description
 from kgupdate.web.publishing.negotiation import (

@@ -7,12 +7,12 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 
 from fastapi import APIRouter, Query, Request, Response
 
-from kgupdate.graph import lookup
-from kgupdate.graph.history import revisions_between
-from kgupdate.graph.lookup import Record
-from kgupdate.graph.model import Head, number_of
-from kgupdate.graph.views import memory_of
-from kgupdate.graph.vocabulary import DCT, KG, PROV, SCHEMA
+from kgupdate.graph.looking.history import revisions_between
+from kgupdate.graph.looking.views import memory_of
+from kgupdate.graph.stored import lookup
+from kgupdate.graph.stored.lookup import Record
+from kgupdate.graph.stored.model import Head, number_of
+from kgupdate.graph.stored.vocabulary import DCT, KG, PROV, SCHEMA
 from kgupdate.sources.urls import is_on_the_web
 from kgupdate.stores.base import Store
 from kgupdate.web.publishing.negotiation import data_response

@@ -8,7 +8,7 @@ from fastapi import Request, Response
 from pyoxigraph import RdfFormat, Triple, serialize
 from starlette.exceptions import HTTPException
 
-from kgupdate.graph.vocabulary import PREFIXES, Namespace
+from kgupdate.graph.stored.vocabulary import PREFIXES, Namespace
 from kgupdate.web.site import site_of
 
 VOID = Namespace("http://rdfs.org/ns/void#")

@@ -5,8 +5,8 @@ from functools import cache
 from fastapi import APIRouter, Request, Response
 from pyoxigraph import RdfFormat, Triple, parse
 
-from kgupdate.graph.views import memory_of
-from kgupdate.graph.vocabulary import KG
+from kgupdate.graph.looking.views import memory_of
+from kgupdate.graph.stored.vocabulary import KG
 from kgupdate.resources import bundled
 from kgupdate.web.publishing.negotiation import GRAPH_TYPES, HTML, PAGE_TYPES, negotiate, rdf_response
 from kgupdate.web.publishing.tables import triples_page

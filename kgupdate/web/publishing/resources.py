@@ -9,7 +9,7 @@ from fastapi.responses import RedirectResponse
 from pyoxigraph import NamedNode, Triple
 
 from kgupdate.errors import NotFoundError
-from kgupdate.graph.vocabulary import KG, RDFS, as_iri
+from kgupdate.graph.stored.vocabulary import KG, RDFS, as_iri
 from kgupdate.sources.urls import is_on_the_web
 from kgupdate.web.pages.things import entity_page, fact_page
 from kgupdate.web.publishing.descriptions import Describer

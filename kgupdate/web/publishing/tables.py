@@ -7,7 +7,7 @@ from typing import NamedTuple
 from fastapi import Request, Response
 from pyoxigraph import Literal, NamedNode, Triple
 
-from kgupdate.graph.vocabulary import KG
+from kgupdate.graph.stored.vocabulary import KG
 from kgupdate.sources.urls import is_on_the_web
 from kgupdate.web.publishing.negotiation import SHORT_NAMES, path_under, shared
 from kgupdate.web.rendering import render

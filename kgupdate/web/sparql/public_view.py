@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from pyoxigraph import Literal
 
-from kgupdate.graph.vocabulary import PUBLISHED
+from kgupdate.graph.stored.vocabulary import PUBLISHED
 from kgupdate.stores.sparql import Fragment, fill
 from kgupdate.web.sparql.source import Source
 from kgupdate.web.sparql.tokens import Brackets, Item, Token, braces, flattened, is_kind, is_word, opens_with, word

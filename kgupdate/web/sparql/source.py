@@ -10,7 +10,7 @@ from typing import cast
 from pyoxigraph import Literal, NamedNode, RdfFormat, parse
 
 from kgupdate.errors import QueryError
-from kgupdate.graph.vocabulary import PREFIXES
+from kgupdate.graph.stored.vocabulary import PREFIXES
 from kgupdate.web.sparql.tokens import Brackets, Item, Kind, Token, is_word
 
 MAX_NESTING = 40

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from kgupdate.errors import QueryError
-from kgupdate.graph.vocabulary import XSD, as_iri
+from kgupdate.graph.stored.vocabulary import XSD, as_iri
 from kgupdate.web.sparql.public_view import DEFAULT_GRAPH, NO_GRAPH, PublicView
 from kgupdate.web.sparql.source import Source
 from kgupdate.web.sparql.tokens import Brackets, Item, Token, flattened, is_kind, is_word, opens_with, word

@@ -1,7 +1,7 @@
 import pytest
 
 from kgupdate import KnowledgeGraph
-from kgupdate.graph.views import memory_of
+from kgupdate.graph.looking.views import memory_of
 from tests.graph.users.graphs import ADA, PREFIXES, WD, WIKIDATA, judged, own_wikibase, subject
 from tests.helpers import add, asserted, load_turtle, rows, said
 from tests.servers import on_every_store

@@ -9,7 +9,7 @@ import rdflib
 from rdflib.plugins.stores.sparqlstore import SPARQLStore
 from SPARQLWrapper import CSV, GET, JSON, JSONLD, POST, POSTDIRECTLY, TURTLE, URLENCODED, XML, SPARQLWrapper
 
-from kgupdate.graph.vocabulary import KG
+from kgupdate.graph.stored.vocabulary import KG
 from tests.helpers import add, said, snapshot
 from tests.web import newsroom
 from tests.web.publishing.conftest import LOGIN, ask, embedded_only, values

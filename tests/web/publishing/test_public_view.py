@@ -5,8 +5,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from kgupdate.errors import QueryError
-from kgupdate.graph.querying import named_queries
-from kgupdate.graph.vocabulary import INTERNAL, PREFIXES, PUBLISHED
+from kgupdate.graph.looking.querying import named_queries
+from kgupdate.graph.stored.vocabulary import INTERNAL, PREFIXES, PUBLISHED
 from kgupdate.web.sparql.vetting import Vetted
 from tests.web.publishing.conftest import BASE, LOGIN, SECRETS, ask, embedded_only, values
 

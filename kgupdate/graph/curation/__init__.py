@@ -1,0 +1,1 @@
+"""What reviewers do: decide on facts, correct who is who, retract, erase, and undo."""

@@ -1,0 +1,1 @@
+"""Give each mention its verdict and its fact."""

@@ -1,0 +1,1 @@
+"""Settle which of the store's entities a name means."""

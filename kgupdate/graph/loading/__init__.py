@@ -1,0 +1,1 @@
+"""Put the user's RDF, or a backup, into a store."""

@@ -1,0 +1,1 @@
+"""Look at the store without changing it."""

@@ -1,0 +1,1 @@
+"""A fact's value, status and periods, as pure functions of its mentions."""

@@ -1,0 +1,1 @@
+"""What a report tells of when a fact ended, or began again."""

@@ -1,0 +1,1 @@
+"""Decide what a batch changes, and commit that whole."""
