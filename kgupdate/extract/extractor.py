@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from kgupdate.extract.neural import NeuralReader
 
 _QUOTE_MARGIN = 400
-_IN_DOUBT = 0.6
+IN_DOUBT = 0.6
 """The most confidence that a fact gets when there is a reason to doubt it. That leaves it to a reviewer."""
 
 
@@ -146,7 +146,7 @@ class Extractor:
         for candidate in self._reader.candidates(words, given):
             confidence = self.manifest.confidence(candidate.score, candidate.relation.name)
             if not candidate.clearly_named or is_supposed(candidate, words):
-                confidence = min(confidence, _IN_DOUBT)
+                confidence = min(confidence, IN_DOUBT)
             # Reviewers see nothing under the model's own threshold, so their lessons say nothing of it.
             weights = self._lessons if confidence >= self.manifest.threshold else None
             if weights or confidence >= self.threshold:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from kgupdate.extract.extractor import Extractor
+from kgupdate.extract.extractor import IN_DOUBT, Extractor
 from kgupdate.extract.manifest import Manifest
 from kgupdate.odds import logit
 from kgupdate.training.evaluation import Judgement, score_extractor
@@ -36,7 +36,8 @@ def calibrate(folder: Path, documents: Sequence[LabelledDocument]) -> None:
 
 
 def _scaling(judgements: Sequence[Judgement]) -> tuple[float, float]:
-    return platt_scaling([(mention.confidence, fact is not None) for mention, fact in judgements])
+    """A confidence that a doubt has capped says nothing of the model's score."""
+    return platt_scaling([(m.confidence, fact is not None) for m, fact in judgements if m.confidence != IN_DOUBT])
 
 
 def platt_scaling(outcomes: Sequence[tuple[float, bool]]) -> tuple[float, float]:

@@ -29,8 +29,8 @@ from kgupdate.training.augment import Augmenter
 from kgupdate.training.examples import Example, build_example, split_long
 from kgupdate.training.export import export_head
 from kgupdate.training.labels import LabelledDocument, read_labelled
-from kgupdate.training.network import Head, linear_of
-from kgupdate.training.stored_weights import load_weights, stored_weights
+from kgupdate.training.network import Head
+from kgupdate.training.stored_weights import read_weights
 
 _FEW_PASSAGES = 600
 """Fewer that state a fact are made up to this number by copies with other names."""
@@ -112,10 +112,9 @@ def _encode(passage: LabelledDocument, model: Model, relations: Sequence[Relatio
 def _copy_of_head(width: int, relations: int) -> Head:
     """With new outputs, and with further inputs that count for nothing yet."""
     head = Head(width, relations)
-    new_outputs = head.out
-    load_weights(head, stored_weights(DEFAULT_MODEL / HEAD))
-    head.project = linear_of(functional.pad(head.project.weight, (0, width // 2)), head.project.bias)
-    head.out = new_outputs
+    state = read_weights(DEFAULT_MODEL / HEAD).state_for(head)
+    state["project.weight"] = functional.pad(state["project.weight"], (0, width // 2))
+    head.load_state_dict(state | head.out.state_dict(prefix="out."))
     return head
 
 

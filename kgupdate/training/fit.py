@@ -6,36 +6,36 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from random import Random
-from typing import NamedTuple
 
+import numpy as np
 import torch
+from torch import Tensor
+from torch.nn import functional
+from torch.nn.utils.rnn import pad_sequence
 
 from kgupdate.export.output import written
 from kgupdate.extract.features import Vocabulary
 from kgupdate.extract.words import Words
 from kgupdate.ontology import Relation
 from kgupdate.training.augment import Augmenter
-from kgupdate.training.examples import build_example
+from kgupdate.training.examples import Example, build_example
 from kgupdate.training.labels import LabelledDocument
-from kgupdate.training.losses import Loss
 from kgupdate.training.network import Network
 
 _SHARD_PIECES = 520
 _SHARDS_PER_STEP = 2
+_ENCODER_RATE = 2e-4
+_HEAD_RATE = 2e-3
 _WARM_UP = 0.05
+_TAG_WEIGHT = 0.5
 _FREEZING_STARTS = 0.4
 _FROZEN_SHARE = 0.6
 _CHECKPOINT_SECONDS = 300
+_LENGTH_STEP = 8
+"""Shards are padded to a multiple of this, so that few shapes recur and their compiled kernels stay cached."""
 
 Shard = list[tuple[LabelledDocument, int]]
 """Passages of like length, each with the seed that picks its subjects."""
-
-
-class Stage(NamedTuple):
-    loss: Loss
-    epochs: int
-    encoder_rate: float
-    head_rate: float
 
 
 def fit(
@@ -43,14 +43,14 @@ def fit(
     passages: Sequence[LabelledDocument],
     vocabulary: Vocabulary,
     relations: Sequence[Relation],
-    stage: Stage,
     *,
+    epochs: int,
     checkpoint: Path,
     on_step: Callable[[int, int, float], None],
 ) -> None:
     """Train in place, going on from `checkpoint` if it exists."""
-    steps = _plan(passages, vocabulary, stage.epochs)
-    optimizer = _optimizer(network, stage)
+    steps = _plan(passages, vocabulary, epochs)
+    optimizer = _optimizer(network)
     done = 0
     if checkpoint.exists():
         saved = torch.load(checkpoint)
@@ -60,10 +60,11 @@ def fit(
 
     def learn_from(shard: Shard) -> float:
         examples = [build_example(passage, vocabulary, relations, Random(seed)) for passage, seed in shard]
-        loss = stage.loss(network, examples) / _SHARD_PIECES
+        loss = _loss(network, examples)
         torch.autograd.backward(loss)
         return float(loss.detach())
 
+    network.train()
     saved_at = time.monotonic()
     # A thread for each shard is faster than PyTorch's own threads on matrices this small.
     threads = max(1, torch.get_num_threads() // _SHARDS_PER_STEP)
@@ -79,6 +80,7 @@ def fit(
                 state = {"network": network.state_dict(), "optimizer": optimizer.state_dict(), "done": step + 1}
                 _save(state, checkpoint)
                 saved_at = time.monotonic()
+    network.eval()
 
 
 def _save(state: dict[str, object], checkpoint: Path) -> None:
@@ -106,12 +108,10 @@ def _plan(passages: Sequence[LabelledDocument], vocabulary: Vocabulary, epochs: 
     return steps
 
 
-def _optimizer(network: Network, stage: Stage) -> torch.optim.Optimizer:
+def _optimizer(network: Network) -> torch.optim.Optimizer:
     pretrained = [*network.encoder.layers.parameters(), *network.encoder.norm.parameters()]
     new = [*network.encoder.cases.parameters(), *network.encoder.tagger.parameters(), *network.head.parameters()]
-    for weight in pretrained + new:
-        weight.requires_grad_()
-    groups = [{"params": pretrained, "peak": stage.encoder_rate}, {"params": new, "peak": stage.head_rate}]
+    groups = [{"params": pretrained, "peak": _ENCODER_RATE}, {"params": new, "peak": _HEAD_RATE}]
     return torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.01, fused=True)
 
 
@@ -124,3 +124,23 @@ def _follow_schedule(network: Network, optimizer: torch.optim.Optimizer, progres
     if frozen > 0:
         for module in (encoder.cases, encoder.norm, *list(encoder.layers)[: int(frozen) + 1]):
             module.requires_grad_(False)
+
+
+def _loss(network: Network, examples: list[Example]) -> Tensor:
+    def padded(arrays: Sequence[np.ndarray], filler: float = 0) -> Tensor:
+        return pad_sequence([torch.from_numpy(array) for array in arrays], batch_first=True, padding_value=filler)
+
+    inputs = [padded(column) for column in zip(*(example.encoder for example in examples), strict=True)]
+    padding = padded([np.zeros(len(example.encoder.pieces), dtype=np.float32) for example in examples], -1e4)
+    spare = (0, -padding.shape[1] % _LENGTH_STEP)
+    inputs[:2] = (functional.pad(column, spare) for column in inputs[:2])
+    with torch.autocast("cpu", enabled=torch.ops.mkldnn._is_mkldnn_bf16_supported()):
+        words, tags = network.encoder(*inputs, functional.pad(padding, spare, value=-1e4)[:, None, None])
+    true_tags = padded([example.tags for example in examples], -100)
+    loss = _TAG_WEIGHT * functional.cross_entropy(tags.float().flatten(0, 1), true_tags.flatten(), reduction="sum")
+    for vectors, example in zip(words, examples, strict=True):
+        if example.head:
+            logits = network.head(vectors[: len(example.tags)], *map(torch.from_numpy, example.head))
+            targets, counted = torch.from_numpy(example.targets), torch.from_numpy(example.counted)
+            loss = loss + functional.binary_cross_entropy_with_logits(logits, targets, counted, reduction="sum")
+    return loss / _SHARD_PIECES

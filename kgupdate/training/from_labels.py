@@ -58,7 +58,7 @@ def _train_whole_network(job: Job, documents: list[LabelledDocument], base: str,
             layers=layers,
             epochs=epochs,
             checkpoints=job.out,
-            on_progress=job.on_progress,
+            on_step=job.on_step,
         )
         trained = job.finish(folder, Counter(passages=len(documents)))
     for checkpoint in job.out.glob(CHECKPOINTS):

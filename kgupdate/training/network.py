@@ -28,18 +28,16 @@ class Attention(nn.Module):
 
     def __init__(self, width: int, heads: int) -> None:
         super().__init__()
-        self.head_width = width // heads
+        self.heads, self.head_width = heads, width // heads
         self.project = nn.Linear(width, 3 * width)
         self.out = nn.Linear(width, width)
 
     def forward(self, states: Tensor, bias: Tensor | None) -> Tensor:
-        heads = self.out.in_features // self.head_width  # pruning leaves fewer
-        projected = self.project(states).reshape(states.shape[0], -1, 3 * heads, self.head_width)
-        query, key, value = projected.transpose(1, 2).split(heads, dim=1)
+        projected = self.project(states).reshape(states.shape[0], -1, 3 * self.heads, self.head_width)
+        query, key, value = projected.transpose(1, 2).split(self.heads, dim=1)
         scores = (query * self.head_width**-0.5) @ key.transpose(2, 3)
         weights = (scores if bias is None else scores + bias).softmax(-1)
-        attended: Tensor = self.out((weights @ value).transpose(1, 2).flatten(2))
-        return attended
+        return self.out.forward((weights @ value).transpose(1, 2).flatten(2))
 
 
 class Layer(nn.Module):
@@ -98,18 +96,11 @@ class Encoder(nn.Module):
     def forward(
         self, pieces: Tensor, cases: Tensor, first_piece: Tensor, last_piece: Tensor, padding: Tensor | None = None
     ) -> tuple[Tensor, Tensor]:
-        return self.of_words(self.states(pieces, cases, padding)[-1], first_piece, last_piece)
-
-    def states(self, pieces: Tensor, cases: Tensor, padding: Tensor | None) -> list[Tensor]:
-        """A vector for each piece, before the first layer and after each."""
         positions = self.positions(torch.arange(pieces.shape[1]))
-        embedded = self.norm(self.pieces(pieces) + positions + self.cases(cases))
-        states = [functional.dropout(embedded, _DROPOUT, self.training)]
+        states = self.norm(self.pieces(pieces) + positions + self.cases(cases))
+        states = functional.dropout(states, _DROPOUT, self.training)
         for layer in self.layers:
-            states.append(layer(states[-1], padding))
-        return states
-
-    def of_words(self, states: Tensor, first_piece: Tensor, last_piece: Tensor) -> tuple[Tensor, Tensor]:
+            states = layer(states, padding)
         words = (_pick(states, first_piece) + _pick(states, last_piece)) / 2
         words = functional.dropout(functional.layer_norm(words, (self.width,)), _DROPOUT, self.training)
         return words, self.tagger(words)
@@ -153,12 +144,6 @@ class Network(nn.Module):
         super().__init__()
         self.encoder = encoder
         self.head = Head(encoder.width, relations)
-
-
-def linear_of(weight: Tensor, bias: Tensor) -> nn.Linear:
-    linear = nn.Linear(weight.shape[1], weight.shape[0])
-    linear.load_state_dict({"weight": weight, "bias": bias})
-    return linear
 
 
 def _pick(states: Tensor, indices: Tensor) -> Tensor:

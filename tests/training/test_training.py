@@ -70,18 +70,18 @@ def test_an_interrupted_training_goes_on_from_its_checkpoint(encoder, monkeypatc
     training, steps = labelled("train.jsonl", ["Ada"]), []
 
     def on_progress(status):
-        if step := re.match(r"(\w)\w+: step (\d+)|(C)alibrating", status):
+        if step := re.match(r"Step (\d+)|(C)alibrating", status):
             steps.append("".join(step.groups("")))
-            if steps[-1] in ("L3", "R2", "C") and steps.count(steps[-1]) == 1:
+            if steps[-1] in ("3", "C") and steps.count(steps[-1]) == 1:
                 raise KeyboardInterrupt
 
     train = partial(train_labels, training, "model", encoder=encoder, layers=1, epochs=5, on_progress=on_progress)
-    for _ in range(3):
+    for _ in range(2):
         with pytest.raises(KeyboardInterrupt):
             train()
         assert {path.suffix for path in Path("model").iterdir()} == {".pt"}
     assert train().calibrated
-    assert steps == "L1 L2 L3 L3 L4 L5 R1 R2 R2 C C".split()
+    assert steps == "1 2 3 3 4 5 C C".split()
 
 
 def test_training_on_the_dev_documents_is_refused():
