@@ -15,5 +15,5 @@ class Candidate(NamedTuple):
     score: float
     ended: float
     other_end: Span | None = None
-    """Where the subject is named, as the value of the same fact in the other direction."""
+    """Where the subject is named, if that may be later than the value. The quote then goes on to there."""
     clearly_named: bool = True

@@ -18,6 +18,7 @@ from kgupdate.records import Entity
 _FLOOR = 0.07
 _SEPARATORS = frozenset({",", ";", "/", "-", "&", "(", "and", "or", "turned", LINE_BREAK})
 _SUBJECTS_AT_ONCE = 16
+_NAMES_AROUND = 8
 
 
 def decode_window(window: Window, words: Words, named: Sequence[Named], model: Model) -> Iterator[Candidate]:
@@ -53,7 +54,15 @@ def decode_window(window: Window, words: Words, named: Sequence[Named], model: M
                 span = Span(int(window.positions[start]), int(window.positions[start]) + end - start)
                 if mended := span if value else mend_value(span, words):
                     over = float(ended[start:end].mean()) if relation.can_end else 0.0
-                    yield Candidate(subject, relation, mended, value, score, over)
+                    yield Candidate(subject, relation, mended, value, score, over, _next_naming(subject, span, named))
+
+
+def _next_naming(subject: Entity, value: Span, named: Sequence[Named]) -> Span | None:
+    """Where the subject is named after its value, unless it is named nearer before."""
+    at = bisect_left(named, value.start, key=lambda name: name.span.start)
+    near = (name.span for name in named[max(0, at - _NAMES_AROUND) : at + _NAMES_AROUND] if name.entity == subject)
+    nearest = min(near, key=value.gap, default=None)
+    return nearest if nearest and nearest > value else None
 
 
 def _other_names(subject: Entity, relation: Relation, present: Sequence[Named]) -> list[tuple[Span, Entity | None]]:

@@ -38,13 +38,19 @@ _PARTICLE = re.compile(r"(?<=[a-z])[- ](up|out|off)\b")
 """Start-up, start up and startup are one word."""
 _HEAD_ENDS = re.compile(r"[,(]| (?:of|for|in|at|to|on|from) ")
 _RANK_BEFORE_NAME = re.compile(
-    r"(?:(?<=spokesman)|(?<=spokeswoman)|(?<=spokesperson)|(?<=lawyer)|(?<=commander)|(?<=chief))"
-    r"(?:[ -](?:Lieut|Lt|Maj|Brig|Col|Gen|Capt|Sergeant|Sgt|Adm|Rear|Commander|Cmdr)[a-z]*\.?)+$"
+    r"\b(spokes\w+|lawyer|commander|chief|leader|head|expert|officer|official|investigator|soldier|chair\w*|president)"
+    r"(?:[ -](?:Lieut|Lt|Maj|Brig|Col|Gen|Capt|Sergeant|Sgt|Lance|Corporal|Adm|Rear|Commander|Commodore|Cmdr|Sen|Prof)"
+    r"[a-z]*\.?)+$"
 )
 """In "spokesman Major General Caldwell", the rank is a title of its own."""
-_PLURAL = re.compile(
-    r"(?:(?<!Mast)er|or|ist|ian|[ae]nt|ive|eur|aut|MP|aide|judge|eneral|[Aa]ward|[Mm]edal|[Pp]rize|itle)s$"
-)
+_SINGULARS = {
+    r"((?<!mast)er|or|ist|yst|ian|[ae]nt|ive|eur|aut|pilot|person|attorney|jockey|athlete|umpire|cardinal)s$": r"\1",
+    r"(MP|CEO|aide|judge|justice|general|award|medal|prize|title)s$": r"\1",
+    r"(coach|tress)es$": r"\1",
+    r"(deput|\blad|secretar)ies$": r"\1y",
+    r"(s|chair|church|police|wo)men$": r"\1man",
+}
+"""By the endings of titles and awards alone, so that "Masters" and "head injuries" stay as they are."""
 
 
 class Phrase(NamedTuple):
@@ -75,11 +81,15 @@ def read_phrase(text: str) -> Phrase:
     return Phrase(frozenset(words), (opening or words[:1])[-1], frozenset(countries if _OFFICES & {*words} else ()))
 
 
+@lru_cache(maxsize=20_000)
 def as_value(written: str) -> str:
     """What holds of one subject: each of two "chess players" is a chess player, and a "Sen." is a Senator."""
-    text = thesaurus.spelled_out(_RANK_BEFORE_NAME.sub("", " ".join(written.split())))
+    text = thesaurus.spelled_out(_RANK_BEFORE_NAME.sub(r"\1", " ".join(written.split())))
     head = _HEAD_ENDS.split(text)[0]
-    return head[:-1] + text[len(head) :] if _PLURAL.search(head) else text
+    rest = text[len(head) :]
+    for plural, one in _SINGULARS.items():
+        head = re.sub(plural, one, head, flags=re.IGNORECASE)
+    return head + rest
 
 
 def compare_phrases(new: str, known: str) -> Match:

@@ -55,6 +55,11 @@ def test_what_is_only_asked_or_supposed_is_not_accepted(extractor, text, accepte
     assert extractor.extract(text) or not accepted
 
 
+def test_a_quote_goes_on_to_the_sentence_that_names_the_subject(extractor):
+    text = "Brightwater Ferries plans to shut down in May. Oona Castellan, the company's chief executive, said so."
+    assert [m.sentence for m in extractor.extract(text) if m.relation == "employeeOf"] == [text]
+
+
 def test_an_undated_document_is_not_resolved_against_today(extractor):
     [death] = [mention for mention in extractor.extract(OBITUARY) if mention.relation == "dateOfDeath"]
     assert (death.value, death.date) == ("Monday", None)
