@@ -59,8 +59,8 @@ def unclearly_named(named: Iterable[Named], tagged: Sequence[Tagged], words: Wor
 def _tidied(tagged: Iterable[Tagged], words: Words) -> Iterator[Tagged]:
     for name in tagged:
         span = tidy(name.span, words)
-        if span and name.type == "person" and span.end - span.start > 2:
-            span = tidy(Span(span.start, span.end - (words.forms[span.end - 1] in _AFTER_NAMES)), words)
+        if span and name.type == "person" and span.end - span.start > 2 and words.forms[span.end - 1] in _AFTER_NAMES:
+            span = tidy(Span(span.start, span.end - 1), words)
         if span:
             yield name._replace(span=span)
 
