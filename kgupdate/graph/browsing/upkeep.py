@@ -5,7 +5,7 @@ import threading
 from collections.abc import Collection
 from typing import NamedTuple
 
-from pyoxigraph import Literal, NamedNode
+from pyoxigraph import Literal
 
 from kgupdate.graph.browsing.catalogue import Catalogue
 from kgupdate.graph.browsing.entries import entries_of
@@ -14,7 +14,6 @@ from kgupdate.graph.stored.minting import Minter
 from kgupdate.graph.stored.model import Decision, Head
 from kgupdate.graph.stored.vocabulary import KG
 from kgupdate.stores.base import Store
-from kgupdate.stores.sparql import fill
 
 _ARRIVALS_A_STEP = 500
 _MAX_BEHIND = 50_000
@@ -93,5 +92,4 @@ class Upkeep:
         self._at = at
 
     def _token(self, minter: Minter, revision: int) -> str | None:
-        rows = self._store.select(fill("revision-token", revision=NamedNode(minter.numbered("revision", revision))))
-        return rows[0]["token"].value if rows else None
+        return next(iter(lookup.revision_tokens(self._store, minter.numbered("revision", revision))), None)

@@ -1,23 +1,20 @@
 """Keep a store from loading its own facts as the user's. They would outlive a retraction, and confirm themselves."""
 
-from pyoxigraph import NamedNode
-
 from kgupdate.errors import InputError
+from kgupdate.graph.stored.lookup import revision_tokens
 from kgupdate.graph.stored.minting import Minter
 from kgupdate.graph.stored.model import Head
 from kgupdate.records import digest
 from kgupdate.sources import files
 from kgupdate.sources.files import FilePath
 from kgupdate.stores.base import Store
-from kgupdate.stores.sparql import fill
 
 _FIRST_LINE_BYTES = 200
 
 
 def export_mark(store: Store, head: Head) -> str:
     """An IRI for an export's first line. Stores may share a base, but the token of a first revision is random."""
-    first = NamedNode(Minter(head.base).numbered("revision", 1))
-    tokens = (row["token"].value for row in store.select(fill("revision-token", revision=first)))
+    tokens = revision_tokens(store, Minter(head.base).numbered("revision", 1))
     return f"urn:kgupdate:store:{digest(*tokens)}"
 
 

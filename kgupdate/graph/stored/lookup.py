@@ -86,6 +86,11 @@ def read_head(store: Store) -> Head | None:
     return Head(rows[0]["base"].value, int(rows[0]["revision"].value), int(rows[0]["arrivals"].value), definitions)
 
 
+def revision_tokens(store: Store, revision: str) -> list[str]:
+    """One, once the revision is written. It is random, and so tells who wrote it, and in which store."""
+    return [row["token"].value for row in store.select(fill("revision-token", revision=NamedNode(revision)))]
+
+
 _relations_in = lru_cache(maxsize=1_000)(read_relations)
 
 

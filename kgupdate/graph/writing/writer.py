@@ -11,11 +11,9 @@ from datetime import UTC, datetime
 from itertools import chain, groupby
 from typing import NamedTuple, TypeVar
 
-from pyoxigraph import NamedNode
-
 from kgupdate import __version__
 from kgupdate.errors import InputError, KgupdateError, StoreError
-from kgupdate.graph.stored.lookup import read_head
+from kgupdate.graph.stored.lookup import read_head, revision_tokens
 from kgupdate.graph.stored.minting import DEFAULT_BASE, checked_base
 from kgupdate.graph.stored.model import Head
 from kgupdate.graph.working.memory import Memory
@@ -24,7 +22,6 @@ from kgupdate.graph.writing.batch import Batch
 from kgupdate.graph.writing.transaction import TakenIrisError, Transaction
 from kgupdate.records import Mention, Reading
 from kgupdate.stores.base import Store
-from kgupdate.stores.sparql import fill
 
 T = TypeVar("T")
 
@@ -171,10 +168,10 @@ class Writer:
         self._store.update(update.text)
 
         # An update doesn't say whether its guard held, but the revision's token does.
-        written = self._store.select(fill("revision-token", revision=NamedNode(update.revision)))
+        written = revision_tokens(self._store, update.revision)
         if not written and self._read_head() == memory.head:
             raise StoreError(f"{self._store.location} took an update and doesn't show it; check --update-url")
-        if [row["token"].value for row in written] != [update.token]:
+        if written != [update.token]:
             return False
         self.run, memory.head = update.run, update.head
         return True
