@@ -9,8 +9,10 @@ from kgupdate.entities.countries import country_named, split_countries
 from kgupdate.entities.text import FILLERS, contains, fold, singular
 
 _LEGAL_FORMS = frozenset(
-    "inc incorporated corp corporation co company ltd limited plc llc llp lp gmbh ag sa nv bv pty spa fc oy oyj".split()
+    """inc incorporated corp corporation co company ltd limited plc llc llp lp gmbh ag sa nv bv pty spa fc oy oyj
+    and""".split()  # as in "Acme & Co."
 )
+_WORD = re.compile(r"\w+")
 _SPELLED_OUT = {
     "us": ("united", "states"),
     "uk": ("united", "kingdom"),
@@ -75,9 +77,15 @@ def body_words(name: str) -> tuple[str, ...]:
     """The name without "the" and its legal form."""
     name = japanese.without_legal_form(name) if japanese.is_japanese(name) else name
     words = [part for word in fold(name) for part in _SPELLED_OUT.get(word, (word,))]
-    while len(words) > 1 and words[-1] in _LEGAL_FORMS | {"and"}:
+    while len(words) > 1 and words[-1] in _LEGAL_FORMS:
         words.pop()
     return tuple(words[1:] if len(words) > 1 and words[0] == "the" else words)
+
+
+def is_legal_form(ending: str) -> bool:
+    """Such as "Inc.", "S.A." or "& Co. Ltd". It is asked of every tracked name, so it does without `fold`."""
+    words = _WORD.findall(ending.lower().replace(".", "").replace("&", " and "))
+    return bool(words) and _LEGAL_FORMS.issuperset(words)
 
 
 @lru_cache(maxsize=50_000)

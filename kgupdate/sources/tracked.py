@@ -7,7 +7,7 @@ from dataclasses import replace
 from os import PathLike
 from typing import Any
 
-from kgupdate.entities.body_names import body_words, is_distinctive
+from kgupdate.entities.body_names import is_distinctive, is_legal_form
 from kgupdate.entities.names import types_agree
 from kgupdate.entities.text import fold
 from kgupdate.errors import InputError
@@ -23,6 +23,7 @@ from kgupdate.stores.sparql import query_form
 Tracked = FilePath | Iterable[Entity | Mapping[str, Any] | str]
 
 _TABLES = (".csv", ".tsv", ".xlsx")
+_MAY_BE_A_SURNAME = re.compile("[A-Z][^A-Z.]")  # "Sa", "Co"
 
 
 def query_in(track: Tracked | None) -> str | None:
@@ -38,8 +39,8 @@ def read_tracked(track: Tracked) -> tuple[Entity, ...]:
     """Records with one id are one entity. A bad line stops the run, since its facts would go missing."""
     by_id: dict[str, Entity] = {}
     for entity in _read_file(track) if isinstance(track, str | PathLike) else map(_entity, track):
-        earlier = by_id.get(entity.id, entity)
-        by_id[entity.id] = replace(earlier, names=tuple(dict.fromkeys(earlier.names + entity.names)))
+        if (earlier := by_id.setdefault(entity.id, entity)) is not entity:
+            by_id[entity.id] = replace(earlier, names=tuple(dict.fromkeys(earlier.names + entity.names)))
     if not by_id:
         raise InputError(f"{track if isinstance(track, str | PathLike) else '--track'}: no entities to track")
     return tuple(by_id.values())
@@ -67,25 +68,24 @@ def with_aliases(tracked: tuple[Entity, ...], path: FilePath | None) -> tuple[En
 
 def with_short_names(tracked: tuple[Entity, ...]) -> tuple[Entity, ...]:
     """A list has "The Boeing Company" where the news has "Boeing". A name that another bears too is not added."""
-    short = {entity: _without_legal_form(entity.name) for entity in tracked if entity.type != "person"}
-    bearers = Counter(name for entity in tracked for name in {*entity.names, short.get(entity)})
+    short = [None if entity.type == "person" else _without_legal_form(entity.name) for entity in tracked]
+    bearers = Counter(name for entity, own in zip(tracked, short, strict=True) for name in {*entity.names, own})
 
-    def extended(entity: Entity) -> Entity:
-        name = short.get(entity)
+    def extended(entity: Entity, name: str | None) -> Entity:
         if name is None or bearers[name] > 1 or not is_distinctive(name):
             return entity
         return replace(entity, names=tuple(dict.fromkeys([*entity.names, name])), type=entity.type or "organization")
 
-    return tuple(map(extended, tracked))
+    return tuple(map(extended, tracked, short))
 
 
 def _without_legal_form(name: str) -> str | None:
     words = name.split()
-    if re.fullmatch("[A-Z][^A-Z.]", words[-1]):  # "Sa" or "Co" may be a surname
+    if len(words) < 2 or not is_legal_form(words[-1]) or _MAY_BE_A_SURNAME.fullmatch(words[-1]):
         return None
-    while len(words) > 1 and body_words(" ".join(words[:-1])) == body_words(name):
+    while len(words) > 1 and is_legal_form(words[-1]):
         words.pop()
-    return " ".join(words).removeprefix("The ").rstrip(",") if words != name.split() else None
+    return " ".join(words).removeprefix("The ").rstrip(",")
 
 
 def _entity(item: Entity | Mapping[str, Any] | str) -> Entity:

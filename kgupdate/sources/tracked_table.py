@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from kgupdate.entities.body_names import body_words
+from kgupdate.entities.body_names import is_legal_form
 from kgupdate.errors import InputError
 from kgupdate.records import Entity
 from kgupdate.sources.fields import Fields, type_named
@@ -80,7 +80,7 @@ def _parted_at_commas(aliases: str) -> list[str]:
     first, *others = aliases.split(",")
     names = [first]
     for part in others:
-        if body_words(f"{names[-1]} {part}") == body_words(names[-1]):  # a legal form
+        if is_legal_form(part):
             names[-1] += f",{part}"
         else:
             names.append(part)

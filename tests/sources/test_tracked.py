@@ -77,7 +77,7 @@ def test_a_spreadsheet_may_be_laid_out_for_people():
     rows = [
         ["Companies we follow"],
         ["No.", "ID", "Company Name", "Also known as", "Type"],
-        [1, "n/a", "Meridale", "Meridale Group, Meridale, Inc., MDL", "Public"],
+        [1, "n/a", "Meridale", "Meridale Group, Meridale, Inc., MDL,", "Public"],
         [2, "n/a", "Tessaly\nFoods", "n/a", "Private"],
         [3, None, "BBB", "Bread, Butter & Beyond"],
         ["Total: 3"],
@@ -100,16 +100,19 @@ def test_a_company_is_also_tracked_without_its_legal_form():
     names = [
         "The Tessaly Company",
         "Acme & Co.",
+        "Meridale Foods S.p.A.",
         "Zenith, Inc.",
         "Zenith AG",
-        "Eduardo Sá",
+        "Eduardo Sa",
+        "Ada Byrne *",
         "The Who",
         "National Bank plc",
     ]
     assert [entity.names[1:] for entity in with_short_names(read_tracked(names))] == [
         ("Tessaly",),
         ("Acme",),
-        *[()] * 5,
+        ("Meridale Foods",),
+        *[()] * 6,
     ]
 
 
