@@ -95,7 +95,6 @@ class KnowledgeGraph:
     def close(self) -> None:
         self.store.close()
 
-    @_with_own_relations
     def run(
         self,
         sources: DocumentSources,
@@ -113,7 +112,8 @@ class KnowledgeGraph:
             raise InputError("give `track` to the extractor, or leave `extractor` out")
         extractor = extractor or Extractor(track=self.tracked(track))
         reader = _with_attributes(extractor) if attributes else extractor
-        return Run(self.store, self._base, **how).read(sources, reader)
+        with self.relations.joined(extractor.relations).in_use():
+            return Run(self.store, self._base, **how).read(sources, reader)
 
     @_with_own_relations
     def attributes(
@@ -127,7 +127,6 @@ class KnowledgeGraph:
         extractor = AttributeExtractor(language) if isinstance(language, str) else language
         return Run(self.store, self._base, **how).read(sources, AttributeReader(extractor))
 
-    @_with_own_relations
     def watch(
         self,
         sources: Watched,
@@ -149,9 +148,10 @@ class KnowledgeGraph:
         from kgupdate.watch.subscriptions import subscriptions
         from kgupdate.watch.watcher import Watcher
 
-        options = options or ReadOptions()
-        watcher = Watcher(Intake(self.store, self._base, extractor or Extractor()), options, stop or threading.Event())
-        watcher.watch(subscriptions(sources, interval, options.follow_links), webhook, once=once)
+        options, extractor = options or ReadOptions(), extractor or Extractor()
+        watcher = Watcher(Intake(self.store, self._base, extractor), options, stop or threading.Event())
+        with self.relations.joined(extractor.relations).in_use():
+            watcher.watch(subscriptions(sources, interval, options.follow_links), webhook, once=once)
         return watcher.failures
 
     def tracked(self, track: Tracked | None) -> Tracked | None:

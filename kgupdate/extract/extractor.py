@@ -16,6 +16,7 @@ from kgupdate.extract.manifest import EXTRACTORS, ONTOLOGY, TOKENIZER, Manifest
 from kgupdate.extract.supposing import is_supposed
 from kgupdate.extract.words import Span, Words
 from kgupdate.novelty.qualifiers import find_qualifiers
+from kgupdate.ontology import OF_MODELS, OwnRelations
 from kgupdate.records import Document, Mention, Reading, Source, digest, fingerprint_of
 from kgupdate.resources import DEFAULT_MODEL
 from kgupdate.sources.files import FilePath
@@ -52,7 +53,6 @@ class Extractor:
         aliases: FilePath | None = None,
         threshold: float | None = None,
     ) -> None:
-        define_from(ontology)
         self._model = Path(model).absolute() if model else None
         self.manifest = Manifest.read(self.folder)
         self._lessons = read_lessons(self.folder).get(self.manifest.version)
@@ -66,7 +66,11 @@ class Extractor:
             raise InputError("--aliases adds names to the entities of --track, so give that too")
         self.threshold = self.manifest.threshold if threshold is None else threshold
         self.tracked = None if track is None else with_short_names(with_aliases(read_tracked(track), aliases))
-        self._define_relations()
+        self.relations = OwnRelations()
+        define_from(ontology, self.relations)
+        if (self.folder / ONTOLOGY).exists():
+            define_from(self.folder / ONTOLOGY, self.relations, replace=False)
+        OF_MODELS.define(self.relations.by_name.values(), replace=True)
 
     def __getstate__(self) -> dict[str, Any]:
         """Each worker loads the model for itself, and the shipped one from its own installation."""
@@ -77,15 +81,10 @@ class Extractor:
     def folder(self) -> Path:
         return self._model or DEFAULT_MODEL
 
-    def _define_relations(self) -> None:
-        if (self.folder / ONTOLOGY).exists():
-            define_from(self.folder / ONTOLOGY, replace=False)
-
     @cached_property
     def _reader(self) -> "NeuralReader | LinearReader":
         if Manifest.read(self.folder).version != self.manifest.version:
             raise ModelError(f"{self.folder} holds another model than the one that the job began with")
-        self._define_relations()
         if self.manifest.extractor == "neural":
             from kgupdate.extract.neural import NeuralReader  # a run with nothing new needs no ONNX Runtime
 
@@ -133,8 +132,9 @@ class Extractor:
         given = self._given_names(document)
         country = None if given == [] else country_of_story(document.content)
         source = Source.of(document, country)
-        mentions = [] if given == [] else list(self._mentions(Words.from_text(document.content), source, given))
-        return Reading(source, tuple(mentions if given is None else _of_wanted(mentions)), self.fingerprint(document))
+        with self.relations.in_use():
+            found = [] if given == [] else list(self._mentions(Words.from_text(document.content), source, given))
+            return Reading(source, tuple(found if given is None else _of_wanted(found)), self.fingerprint(document))
 
     def _given_names(self, document: Document) -> list[NameSpan] | None:
         """Where the wanted subjects are named, or None if all are wanted."""

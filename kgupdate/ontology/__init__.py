@@ -41,20 +41,39 @@ class OwnRelations:
 
     def define(self, relations: Iterable[Relation], *, replace: bool) -> list[Relation]:
         """Returns those that hold now. Without `replace`, each gives way to a known one with its IRI."""
-        defined = []
+        relations = list(relations)
         for relation in relations:
-            known = self.by_iri.get(relation.iri) or OF_MODELS.by_iri.get(relation.iri)
-            if known is None or (replace and known.definition != relation.definition):
-                known = relation
-            self.by_iri[known.iri] = self.by_name[known.name] = known
-            defined.append(known)
-        return defined
+            _require_agreement(self.by_name.get(relation.name, relation), relation, in_shape=not replace)
+        for relation in relations:
+            if replace or relation.name not in self.by_name:
+                self.by_iri[relation.iri] = self.by_name[relation.name] = relation
+        return [self.by_name[relation.name] for relation in relations]
+
+    def joined(self, others: "OwnRelations") -> "OwnRelations":
+        """A copy, with the `others` behind these."""
+        both = OwnRelations()
+        both.define(self.by_name.values(), replace=True)
+        both.define(others.by_name.values(), replace=False)
+        return both
+
+
+def _require_agreement(known: Relation, other: Relation, *, in_shape: bool) -> None:
+    """A mention gives only its relation's name, so a name must have one meaning."""
+    if known.iri != other.iri:
+        raise InputError(
+            f"the name {known.name!r} stands for both <{known.iri}> and <{other.iri}>; "
+            "a graph, or the models of one process, can have only one of them"
+        )
+    if in_shape and (known.kind, known.inverse) != (other.kind, other.inverse):
+        raise InputError(f"{known.name} is also defined with another range or inverse; give one of them a new name")
 
 
 OF_MODELS = OwnRelations()
 """These are always in use, behind a graph's own, since an extractor's mentions may be added to any graph."""
 OUTSIDE_A_GRAPH = OwnRelations()
 _in_use = ContextVar("own_relations", default=OUTSIDE_A_GRAPH)
+_read_before: dict[tuple[str, str | None], Relation] = {}
+"""Relations are compared by identity, so a file, a model and a store that agree must give the same object."""
 
 
 def define(relations: Iterable[Relation], *, replace: bool) -> list[Relation]:
@@ -133,7 +152,7 @@ def read_relations(turtle: str) -> list[Relation]:
         raise InputError(f"the name {taken[0]!r} is taken; a relation goes by the last part of its IRI")
     if not relations:
         raise InputError("it defines no relation; each needs an rdfs:domain and an rdfs:range")
-    return relations
+    return [_read_before.setdefault((relation.iri, relation.definition), relation) for relation in relations]
 
 
 def definitions(relations: Iterable[Relation]) -> str:

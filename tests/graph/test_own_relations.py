@@ -2,8 +2,9 @@ from pathlib import Path
 
 import pytest
 
-from kgupdate import KnowledgeGraph
+from kgupdate import Extractor, KnowledgeGraph
 from kgupdate.errors import InputError
+from kgupdate.resources import DEFAULT_MODEL
 from tests.helpers import TURTLE_PREFIXES, add, json_lines, kgupdate, load_turtle, rows, said, verdicts, write_lines
 
 GROUND = """@prefix owl: <http://www.w3.org/2002/07/owl#> .
@@ -45,6 +46,49 @@ def test_two_graphs_keep_their_own_relations_apart():
             assert rows(graph, "SELECT ?p { GRAPH ?g { ?fact rdf:predicate ?p } }") == [(iri,)]
         assert [len(graph.facts("Acme United")) for graph in (one, two)] == [1, 1]
         assert "unknown relation 'ground'" in str(plain.add([line]).errors[0])
+
+
+CRAFT = "ex:craft rdfs:domain kg:Person ; rdfs:range xsd:string ."
+OTHER_CRAFT = CRAFT.replace("ex:craft", "<http://other.example/craft>")
+TEACHER = "Nora Velde, a teacher from Bergen, spoke at the meeting."
+
+
+def model(folder, definition):
+    """The shipped one, with `title` as a user's relation `craft`."""
+    Path(folder).mkdir()
+    for path in (*DEFAULT_MODEL.glob("*.onnx"), DEFAULT_MODEL / "tokenizer.json"):
+        Path(folder, path.name).symlink_to(path)
+    Path(folder, "model.json").write_text((DEFAULT_MODEL / "model.json").read_text().replace('"title"', '"craft"'))
+    Path(folder, "ontology.ttl").write_text(TURTLE_PREFIXES + definition)
+    return Extractor(model=folder)
+
+
+def test_each_model_reads_by_its_own_definition():
+    of_bodies, of_people = model("a", CRAFT.replace("Person", "Organization")), model("b", CRAFT)
+    found = [[m.value for m in one.extract(TEACHER) if m.relation == "craft"] for one in (of_bodies, of_people)]
+    assert found == [[], ["teacher"]]
+
+
+def test_a_model_changes_no_graph_that_it_is_not_run_on():
+    with KnowledgeGraph("kg", ontology=ontology(CRAFT)) as graph:
+        add(graph, said("Nora Velde", "craft", "teacher"))
+    model("a", CRAFT + "ex:craft kg:singleValued true .")
+    with KnowledgeGraph("kg") as graph:
+        assert verdicts(graph, said("Nora Velde", "craft", "potter", "d2")) == ["new"]
+
+
+def test_one_name_for_two_relations_is_refused():
+    clash = "'craft' stands for both"
+    with KnowledgeGraph("kg") as graph:
+        graph.run([{"text": TEACHER}], extractor=(extractor := model("a", CRAFT)))
+    with pytest.raises(InputError, match=clash):
+        model("b", OTHER_CRAFT)
+    with KnowledgeGraph("kg", ontology=ontology(OTHER_CRAFT)) as graph, pytest.raises(InputError, match=clash):
+        add(graph, said("Ada Byrne", "craft", "potter"))
+    with KnowledgeGraph("other", ontology=ontology(OTHER_CRAFT)) as graph:
+        with pytest.raises(InputError, match=clash):
+            graph.run([{"text": TEACHER}], extractor=extractor)
+        assert verdicts(graph, said("Ada Byrne", "craft", "potter")) == ["new"]
 
 
 def test_the_store_remembers_the_definition(store):

@@ -7,7 +7,7 @@ from typing import Any, cast
 
 from pyoxigraph import Literal, NamedNode
 
-from kgupdate.errors import InputError, StoreError
+from kgupdate.errors import StoreError, at_place
 from kgupdate.graph.stored.model import Action, Certainty, Decision, Head, KnownDocument, Move, State, Status
 from kgupdate.graph.stored.vocabulary import FORMAT_VERSION, KG, PROV, PUBLISHED, RDF, XSD
 from kgupdate.novelty.claims import Claim
@@ -79,10 +79,9 @@ def read_head(store: Store) -> Head | None:
     if len({(row.get("revision"), row.get("base"), row.get("arrivals")) for row in rows}) > 1 or "base" not in rows[0]:
         raise StoreError(f"the record of the store {store.location} is damaged: it must have exactly one revision")
     definitions = frozenset(row["definition"].value for row in rows if "definition" in row)
-    for stored in (relation for definition in sorted(definitions) for relation in _relations_in(definition)):
-        [known] = define([stored], replace=False)
-        if (known.kind, known.inverse) != (stored.kind, stored.inverse):
-            raise InputError(f"{store.location} holds {stored.name} with another range or inverse; give it a new IRI")
+    with at_place(f"the store {store.location}"):
+        for definition in sorted(definitions):
+            define(_relations_in(definition), replace=False)
     return Head(rows[0]["base"].value, int(rows[0]["revision"].value), int(rows[0]["arrivals"].value), definitions)
 
 
