@@ -12,11 +12,14 @@ import pyoxigraph
 
 from kgupdate.errors import InputError, NotFoundError, QueryError, StoreError, StoreInUseError
 from kgupdate.stores.base import QUADS_PER_REQUEST, QueryResult, Store
+from kgupdate.stores.locking import ReadersLock
 from kgupdate.stores.purging import PURGE_PENDING, SNAPSHOTS, clean_copy, swap, undo_unfinished_swap
 
 _QUADS_IN_MEMORY = 150_000
 """RocksDB keeps recent writes in memory until they are flushed."""
-_UNWRITABLE = re.compile("No space left|Read-only file system")
+_UNWRITABLE = re.compile(
+    "No space left|Disk quota exceeded|Read-only file system|Permission denied|Operation not permitted"
+)
 
 
 class EmbeddedStore(Store):
@@ -29,9 +32,10 @@ class EmbeddedStore(Store):
         self._unwritable: str | None = None
         """Why it can only be read for now. That still allows a backup."""
         self._folder = folder.resolve()
-        undo_unfinished_swap(self._folder)
-        _check_folder(folder, create)
+        self._readers_lock = ReadersLock(self._folder)
         with self._translated_errors():
+            undo_unfinished_swap(self._folder)
+            _check_folder(folder, create)
             self._open()
 
     def _open(self) -> None:
@@ -40,8 +44,10 @@ class EmbeddedStore(Store):
             self._store, self._unwritable = pyoxigraph.Store(self._folder), None
             shutil.rmtree(self._folder / SNAPSHOTS, ignore_errors=True)  # left by a server that was killed
         except OSError as error:
-            if not (cause := _UNWRITABLE.search(str(error))):
+            if not (cause := _UNWRITABLE.search(str(error))) or not (self._folder / "CURRENT").exists():
                 raise
+            if not self._readers_lock.acquire():
+                raise self._in_use() from None
             self._store, self._unwritable = pyoxigraph.Store.read_only(str(self._folder)), cause[0]
 
     def query(self, text: str) -> QueryResult:
@@ -88,6 +94,7 @@ class EmbeddedStore(Store):
                 if not self._unwritable:
                     self._store.flush()
             del self._store  # pyoxigraph has no close(): the lock goes with the last reference
+        self._readers_lock.release()
 
     @contextmanager
     def purging(self) -> Iterator[None]:
@@ -149,11 +156,12 @@ class EmbeddedStore(Store):
             raise QueryError(f"the query is not valid SPARQL: {error}") from None
         except (OSError, RuntimeError) as error:
             if "LOCK" in str(error) and "Permission denied" not in str(error):
-                raise StoreInUseError(
-                    f"the store {self.location} is in use by another process; "
-                    "wait for it to end, or share a Fuseki server instead"
-                ) from None
+                raise self._in_use() from None
             raise StoreError(f"the store {self.location} failed: {error}") from error
+
+    def _in_use(self) -> StoreInUseError:
+        advice = "wait for it to end, or share a Fuseki server instead"
+        return StoreInUseError(f"the store {self.location} is in use by another process; {advice}")
 
 
 def _check_folder(folder: Path, create: bool) -> None:

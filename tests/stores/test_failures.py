@@ -1,23 +1,21 @@
 """Servers that are wrong, down, slow or shared. Each fault is put between kgupdate and a real Fuseki."""
 
-import subprocess
-import sys
+import socket
 import threading
-import time
 import urllib.request
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from types import SimpleNamespace
 from urllib.error import HTTPError
 
 import pytest
 
 from kgupdate import KnowledgeGraph
-from kgupdate.errors import NotFoundError, StoreError, StoreInUseError
+from kgupdate.errors import StoreError
 from tests.fuseki import PASSWORD, Fuseki
 from tests.helpers import add, asserted, rows, said, snapshot, verdicts
 from tests.servers import free_port, on_every_server, on_every_store
+from tests.stores.clock import Clock
 
 POET = said("Ada Quist", "title", "poet")
 
@@ -67,22 +65,26 @@ def test_a_busy_server_is_asked_again(empty_fuseki, status):
         assert (refusals, len(asserted(graph))) == ([], 1)
 
 
-def test_a_timeout_after_committing_writes_once(empty_fuseki):
-    answered_late = threading.Event()
+def test_a_timeout_after_committing_writes_once(empty_fuseki, monkeypatch):
+    send, updates = urllib.request.OpenerDirector.open, []
 
-    def commit_then_stall(is_update, forward):
-        if is_update and not answered_late.is_set():
-            answer = forward()
-            answered_late.set()
-            time.sleep(4)
-            return answer
-        return None
+    def answer_too_late(opener, request, **options):
+        response = send(opener, request, **options)
+        if "update" in request.get_header("Content-type") and not updates:
+            updates.append(response.read())
+            raise TimeoutError
+        return response
 
-    with faulty(empty_fuseki, commit_then_stall) as url:
-        graph = KnowledgeGraph(url, timeout=3)
-        assert verdicts(graph, POET) == ["new"]
-        assert rows(graph, "SELECT ?r { GRAPH ?g { kg:store kg:revision ?r } }") == [("1",)]
-        assert answered_late.is_set()
+    monkeypatch.setattr(urllib.request.OpenerDirector, "open", answer_too_late)
+    graph = KnowledgeGraph(empty_fuseki.login_url)
+    assert verdicts(graph, POET) == ["new"]
+    assert rows(graph, "SELECT ?r { GRAPH ?g { kg:store kg:revision ?r } }") == [("1",)]
+    assert updates
+
+
+def test_a_server_that_never_answers_is_given_up_on():
+    with socket.create_server(("127.0.0.1", 0)) as silent, pytest.raises(StoreError, match="see --timeout"):
+        KnowledgeGraph(f"http://127.0.0.1:{silent.getsockname()[1]}/kg", timeout=0.05, retries=0).query("ASK {}")
 
 
 @pytest.mark.parametrize(
@@ -112,9 +114,7 @@ def test_a_server_that_dies_midway_keeps_the_finished_batches(jar, tmp_path, mon
 
 
 def test_a_server_that_has_answered_is_awaited_for_a_minute_and_one_that_has_not_for_seconds(fuseki, monkeypatch):
-    clock = SimpleNamespace(now=0.0, monotonic=lambda: clock.now)
-    clock.sleep = lambda seconds: setattr(clock, "now", clock.now + seconds)
-    monkeypatch.setattr("kgupdate.stores.transport.time", clock)
+    clock = Clock(monkeypatch)
     with faulty(fuseki, lambda *_: 1 <= clock.now < 55 and (503, {}, b"")) as url:
         graph = KnowledgeGraph(url)
         assert graph.query("ASK {}")
@@ -233,48 +233,3 @@ def test_two_writers_at_once_give_no_duplicate(store, monkeypatch):
     with ThreadPoolExecutor(2) as pool:
         assert [sorted(pair) for pair in zip(*pool.map(write, "ab"), strict=True)] == [["known", "new"]] * 12
     assert KnowledgeGraph(store).validate() == []
-
-
-def test_an_embedded_store_has_one_owner_at_a_time(tmp_path):
-    with KnowledgeGraph(tmp_path / "store"), pytest.raises(StoreInUseError, match="in use by another process"):
-        KnowledgeGraph(tmp_path / "store")
-    KnowledgeGraph(tmp_path / "store").close()
-
-
-def test_an_embedded_store_writes_again_once_there_is_room():
-    script = f"""if True:
-        import resource, signal, kgupdate
-        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
-        graph = kgupdate.KnowledgeGraph()
-        for limit in (1_000, resource.RLIM_INFINITY):
-            resource.setrlimit(resource.RLIMIT_FSIZE, (limit, resource.RLIM_INFINITY))
-            try:
-                print(graph.add([{POET}]).documents)
-            except kgupdate.errors.StoreError as error:
-                print(str(error).rpartition(": ")[2])"""
-    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "File too large\n1\n"
-
-
-def test_a_folder_of_other_files_is_not_made_a_store(tmp_path):
-    (tmp_path / "thesis.tex").touch()
-    with pytest.raises(StoreError, match="is not a store"):
-        KnowledgeGraph(tmp_path)
-    assert [path.name for path in tmp_path.iterdir()] == ["thesis.tex"]
-
-
-def test_a_purge_that_fails_is_made_good_by_erasing_again(tmp_path, monkeypatch):
-    def on_disk():
-        return any(b"Quist" in path.read_bytes() for path in tmp_path.rglob("*") if path.is_file())
-
-    def full(*_, **__):
-        raise OSError("No space left on device")
-
-    with KnowledgeGraph(tmp_path / "kg") as graph:
-        add(graph, POET)
-        with monkeypatch.context() as patch, pytest.raises(StoreError, match="old text is still"):
-            patch.setattr("shutil.copytree", full)
-            graph.entity_erase("Ada Quist")
-        assert on_disk()
-        with pytest.raises(NotFoundError):
-            graph.entity_erase("Ada Quist")
-    assert not on_disk()

@@ -1,7 +1,6 @@
 """`--reference`, against a local server that behaves as Wikidata's query service does."""
 
 import threading
-import time
 from email.utils import formatdate
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qs
@@ -17,6 +16,7 @@ from kgupdate.stores import reference
 from tests.graph.users.graphs import ADA, WD, WIKIDATA, judged, subject
 from tests.helpers import TURTLE_PREFIXES, add, asserted, json_lines, kgupdate, load_turtle, said, snapshot, write_lines
 from tests.servers import on_every_server
+from tests.stores.clock import Clock
 
 
 class QueryService(BaseHTTPRequestHandler):
@@ -25,7 +25,7 @@ class QueryService(BaseHTTPRequestHandler):
     def do_POST(self):
         body = self.rfile.read(int(self.headers["Content-Length"])).decode()
         query = parse_qs(body)["query"][0] if "form" in self.headers["Content-Type"] else body
-        self.server.asked.append((time.monotonic(), dict(self.headers), query))
+        self.server.asked.append(dict(self.headers))
         status, headers, answer = 400, {}, b"no quads here"
         if self.server.refusals:
             status, headers = self.server.refusals.pop(0)
@@ -40,11 +40,6 @@ class QueryService(BaseHTTPRequestHandler):
 
     def log_message(self, *_):
         pass
-
-
-@pytest.fixture(autouse=True)
-def _own_cache(monkeypatch, tmp_path):
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
 
 
 @pytest.fixture
@@ -63,7 +58,7 @@ def test_it_is_consulted_and_told_who_asks(service):
     options = "--reference", service.url, "--contact", "me@example.org", "--json"
     printed = json_lines(kgupdate("add", lines, *options, KGUPDATE_TOKEN="for the store").stdout)
     assert [(line["subject"], line["verdict"]) for line in printed] == [(f"{WD}Q901001", v) for v in ("known", "new")]
-    for _, headers, _ in service.asked:
+    for headers in service.asked:
         assert "me@example.org" in headers["User-Agent"]
         assert "Authorization" not in headers
     with KnowledgeGraph() as alone:
@@ -88,19 +83,20 @@ def test_names_are_asked_for_together_and_once(service, monkeypatch):
             add(graph, said(ADA, "title", "cook"), *(said(f"Bo Lind{n}", "title", "poet", f"b{n}") for n in range(80)))
         return len(service.asked)
 
+    clock = Clock(monkeypatch)
     assert requests("first") < 30
     assert requests("second") == 0
-    later = time.time() + 3_601
-    monkeypatch.setattr("time.time", lambda: later)
+    clock.sleep(3_601)
     assert requests("later") > 0
 
 
 @pytest.mark.parametrize("as_date", [False, True])
-def test_it_waits_as_long_as_it_is_asked_to(service, as_date):
-    service.refusals.append((429, {"Retry-After": formatdate(time.time() + 3, usegmt=True) if as_date else "1"}))
+def test_it_waits_as_long_as_it_is_asked_to(service, monkeypatch, as_date):
+    clock = Clock(monkeypatch)
+    service.refusals.append((429, {"Retry-After": formatdate(30, usegmt=True) if as_date else "30"}))
     with KnowledgeGraph(reference=service.url) as graph:
         assert subject(graph, ADA, ("title", "cook")) == f"{WD}Q901001"
-    assert service.asked[1][0] - service.asked[0][0] >= 1
+    assert clock.now == 30
 
 
 def test_a_long_wait_stops_the_run_with_nothing_written_and_nothing_more_asked(service):
