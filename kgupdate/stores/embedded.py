@@ -17,9 +17,7 @@ from kgupdate.stores.purging import PURGE_PENDING, SNAPSHOTS, clean_copy, swap, 
 
 _QUADS_IN_MEMORY = 150_000
 """RocksDB keeps recent writes in memory until they are flushed."""
-_UNWRITABLE = re.compile(
-    "No space left|Disk quota exceeded|Read-only file system|Permission denied|Operation not permitted"
-)
+_UNWRITABLE = re.compile("No space left|Disk quota exceeded|Read-only file system|Permission denied|not permitted")
 
 
 class EmbeddedStore(Store):
