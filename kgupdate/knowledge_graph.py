@@ -80,7 +80,7 @@ class KnowledgeGraph:
         create: bool = True,
         **connection: Any,
     ) -> None:
-        self._base, self._ontology = base, ontology
+        self.base, self._ontology = base, ontology
         self.relations = OwnRelations()
         """Those of `ontology`, and those that the store has the definitions of."""
         define_from(ontology, self.relations)
@@ -113,7 +113,7 @@ class KnowledgeGraph:
         extractor = extractor or Extractor(track=self.tracked(track))
         reader = _with_attributes(extractor) if attributes else extractor
         with self.relations.joined(extractor.relations).in_use():
-            return Run(self.store, self._base, **how).read(sources, reader)
+            return Run(self.store, self.base, **how).read(sources, reader)
 
     @_with_own_relations
     def attributes(
@@ -125,7 +125,7 @@ class KnowledgeGraph:
         from kgupdate.graph.intake.run import Run
 
         extractor = AttributeExtractor(language) if isinstance(language, str) else language
-        return Run(self.store, self._base, **how).read(sources, AttributeReader(extractor))
+        return Run(self.store, self.base, **how).read(sources, AttributeReader(extractor))
 
     def watch(
         self,
@@ -149,7 +149,7 @@ class KnowledgeGraph:
         from kgupdate.watch.watcher import Watcher
 
         options, extractor = options or ReadOptions(), extractor or Extractor()
-        watcher = Watcher(Intake(self.store, self._base, extractor), options, stop or threading.Event())
+        watcher = Watcher(Intake(self.store, self.base, extractor), options, stop or threading.Event())
         with self.relations.joined(extractor.relations).in_use():
             watcher.watch(subscriptions(sources, interval, options.follow_links), webhook, once=once)
         return watcher.failures
@@ -178,7 +178,7 @@ class KnowledgeGraph:
         from kgupdate.graph.intake.run import Run
         from kgupdate.sources.mentions import read_mentions
 
-        run = Run(self.store, self._base, novelty=novelty, vectors=vectors, on_batch=on_batch)
+        run = Run(self.store, self.base, novelty=novelty, vectors=vectors, on_batch=on_batch)
         return run.record(read_mentions(mentions, run.summary.report))
 
     def retract(self, document: str) -> Summary:
@@ -339,7 +339,7 @@ class KnowledgeGraph:
         """One transaction. `change` returns the decisions that it made or undid, if any."""
         from kgupdate.graph.writing.writer import Writer
 
-        writer = Writer(self.store, self._base)
+        writer = Writer(self.store, self.base)
         made, batch = writer.revise(change)
         changes = Counter(change.kind for change in batch.pending.changes)
         return Summary(changes=changes, decisions=list(map(views.decision_view, made or ())), run=writer.run)
