@@ -10,9 +10,9 @@ from pathlib import Path
 
 import pytest
 
-from kgupdate import Extractor, train_labels
+from kgupdate import Extractor, evaluate, train_labels
 from kgupdate.errors import InputError
-from tests.helpers import json_lines, kgupdate, lacking, write_lines
+from tests.helpers import kgupdate, lacking, write_lines
 
 WIDTH = 48
 
@@ -24,6 +24,7 @@ def encoder(extractor):
     import torch
     from safetensors.torch import save_file
 
+    torch.manual_seed(0)
     shapes = {"word": 30_522, "position": 512, "token_type": 2}
     weights = {f"embeddings.{name}_embeddings.weight": torch.randn(rows, WIDTH) for name, rows in shapes.items()}
     linear = [f"attention.self.{role}" for role in ("query", "key", "value")]
@@ -42,9 +43,9 @@ def encoder(extractor):
     return str(folder)
 
 
-def labelled(path, given_names):
+def records(*given_names):
     surnames, jobs = ["Marsh", "Stone", "Hill", "Wood"], ["pilot", "nurse", "judge", "poet", "chef"]
-    records = [
+    return [
         {
             "text": f"{given} {surname} works as a {job} here.",
             "entities": [{"id": "a", "type": "person", "names": [f"{given} {surname}"]}],
@@ -52,22 +53,27 @@ def labelled(path, given_names):
         }
         for given, surname, job in product(given_names, surnames, jobs)
     ]
-    return write_lines(path, records)
 
 
 def test_a_trained_model_is_exported_calibrated_and_used(encoder):
-    training, dev = labelled("train.jsonl", ["Ada", "Tom", "Ivan", "Mary"]), labelled("dev.jsonl", ["Paul"])
+    # A random encoder can't know a word that it hasn't seen, so only the combinations are held out.
+    stated = records("Ada", "Tom", "Ivan", "Mary", "Paul")
+    held_out = stated[::6]
+    training = write_lines("train.jsonl", [record for record in stated if record not in held_out])
+    # Each text is labelled four times, and states its fact in three of them.
+    dev = write_lines("dev.jsonl", 3 * held_out + [record | {"facts": []} for record in held_out])
     options = ["--encoder", encoder, "--layers", 1, "--epochs", 80]
     kgupdate("train", "labels", training, "--dev", dev, "--out", "model", *options)
     assert {path.suffix for path in Path("model").iterdir()} == {".json", ".onnx"}
-    assert Extractor(model="model").manifest.slope != 1
-    [scores] = json_lines(kgupdate("evaluate", dev, "--model", "model", "--find-entities", "--json").stdout)
-    assert scores["all"]["f1"] > 0.9
+
+    evaluation = evaluate(write_lines("test.jsonl", held_out), Extractor(model="model"), find_entities=True)
+    assert evaluation.score().f1 > 0.9
+    assert max(judgement.mention.confidence for judgement in evaluation.judgements) == pytest.approx(3 / 4, abs=0.05)
 
 
 def test_an_interrupted_training_goes_on_from_its_checkpoint(encoder, monkeypatch):
     monkeypatch.setattr("kgupdate.training.fit._CHECKPOINT_SECONDS", 0)
-    training, steps = labelled("train.jsonl", ["Ada"]), []
+    training, steps = write_lines("train.jsonl", records("Ada")), []
 
     def on_progress(status):
         if step := re.match(r"Step (\d+)|(C)alibrating", status):
@@ -85,6 +91,6 @@ def test_an_interrupted_training_goes_on_from_its_checkpoint(encoder, monkeypatc
 
 
 def test_training_on_the_dev_documents_is_refused():
-    training = labelled("train.jsonl", ["Ada"])
+    training = write_lines("train.jsonl", records("Ada"))
     with pytest.raises(InputError, match="20 of the --dev documents are training documents"):
         train_labels(training, "model", dev=training)
