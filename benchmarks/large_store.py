@@ -101,6 +101,11 @@ def record_originals(graph):
             graph.add(lines)
 
 
+def as_n_quads(store):
+    rows = store.query("SELECT ?s ?p ?o ?g { GRAPH ?g { ?s ?p ?o } }")
+    return serialize((Quad(*row) for row in rows if row[0] != KG.store), format=RdfFormat.N_QUADS)
+
+
 def varied(token, copy, copies, head):
     """What a match of VARYING becomes in this copy."""
     if token.lower() == MARK.lower():
@@ -118,9 +123,7 @@ def build(folder, facts):
     random.seed(0)
     with tempfile.TemporaryDirectory() as scratch, KnowledgeGraph(scratch) as graph:
         record_originals(graph)
-        head = read_head(graph.store)
-        rows = graph.store.query("SELECT ?s ?p ?o ?g { GRAPH ?g { ?s ?p ?o } }")
-        pieces = VARYING.split(serialize((Quad(*row) for row in rows if row[0] != KG.store), format=RdfFormat.N_QUADS))
+        head, pieces = read_head(graph.store), VARYING.split(as_n_quads(graph.store))
     store, tokens, copies = Store(folder), pieces[1::2], max(1, round(facts / FACTS_PER_COPY))
     for copy in range(copies):
         changed = {token: varied(token.decode(), copy, copies, head).encode() for token in set(tokens)}
