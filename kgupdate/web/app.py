@@ -42,6 +42,7 @@ def create_app(
         lifespan=_lifespan,
     )
     app.state.site = Site(graph, Access(host, password, reviewer), extractor, limits or QueryLimits())
+    app.servers = [{"url": root}] if (root := app.state.site.root) else []
     app.add_middleware(Guard)
     for error in (HTTPException, RequestValidationError, KgupdateError):
         app.add_exception_handler(error, explain)

@@ -10,6 +10,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from kgupdate.errors import KgupdateError
 from kgupdate.web.access import PUBLIC, from_another_site, host_asked_for, host_of, is_loopback
+from kgupdate.web.addresses import without_root
 from kgupdate.web.failures import explain
 from kgupdate.web.site import site_of
 
@@ -32,10 +33,11 @@ class Guard:
         if scope["type"] != "http":
             await self._app(scope, receive, send)
             return
-        # The server drops the body of an answer to HEAD.
-        scope = {**scope, "method": "GET"} if scope["method"] == "HEAD" else scope
+        root = scope["app"].state.site.root
+        method = "GET" if scope["method"] == "HEAD" else scope["method"]  # the server drops the answer's body
+        scope = {**scope, "method": method, "path": without_root(scope["path"], root)}
         request, received = Request(scope), 0
-        request.state.visitor = PUBLIC
+        request.state.visitor, request.state.root = PUBLIC, root
 
         async def receive_within_limit() -> Message:
             nonlocal received

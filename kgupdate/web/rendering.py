@@ -19,8 +19,9 @@ from kgupdate.graph.browsing.reader import Searcher
 from kgupdate.graph.looking.views import DecisionView
 from kgupdate.graph.stored.model import ACCEPTANCE_BAR
 from kgupdate.ontology import target_relations
+from kgupdate.web.addresses import path_of, root_of, without_root
 from kgupdate.web.schemas import MAX_ITEMS
-from kgupdate.web.site import path_of, read, site_of, visitor_of
+from kgupdate.web.site import read, site_of, visitor_of
 
 _NOTICES = ("done", "undone")
 """Parameters that make any page report the decisions with these numbers."""
@@ -56,24 +57,29 @@ def render(request: Request, template: str, *, status: int = 200, **values: Any)
 
 def render_bare(request: Request, template: str, *, status: int, **values: Any) -> HTMLResponse:
     """Without a look at the store, which may be what has failed."""
-    common = {"request": request, "site": site_of(request), "visitor": visitor_of(request)}
+    common = {"request": request, "site": site_of(request), "visitor": visitor_of(request), "root": root_of(request)}
     page = _templates.get_template(template).render(common, here=partial(address_of, request), **values)
     return HTMLResponse(page, status)
 
 
-def redirect(back: str, **notices: Iterable[DecisionView]) -> RedirectResponse:
+def redirect(request: Request, back: str, **notices: Iterable[DecisionView]) -> RedirectResponse:
     """To a page of this site, whatever `back` holds."""
     path, _, query = back.partition("?")
     numbers = {name: " ".join(str(decision.id) for decision in decisions) for name, decisions in notices.items()}
     query = urlencode(dict(parse_qsl(query)) | numbers)
-    return RedirectResponse(f"/{quote(path.lstrip('/'), '/%')}{'?' * bool(query)}{query}", HTTPStatus.SEE_OTHER)
+    path = quote(without_root(path, root_of(request)), "/%")
+    return RedirectResponse(_address(request, path, query), HTTPStatus.SEE_OTHER)
 
 
 def address_of(request: Request, **changes: object) -> str:
     """This page's address, with some parameters changed. None removes one."""
     parameters = {**request.query_params, **dict.fromkeys(_NOTICES), **changes}
     query = urlencode({name: value for name, value in parameters.items() if value})
-    return f"/{quote(request.scope['path'].lstrip('/'))}{'?' * bool(query)}{query}"
+    return _address(request, quote(request.scope["path"]), query)
+
+
+def _address(request: Request, path: str, query: str) -> str:
+    return f"{root_of(request)}/{path.lstrip('/')}{'?' * bool(query)}{query}"
 
 
 def _surroundings(reader: Searcher, request: Request) -> dict[str, Any]:

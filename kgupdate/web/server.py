@@ -38,8 +38,8 @@ def serve(
         _warm_up()
         stop = threading.Event()
         with _stopped_by_signals(server):
-            address = f"[{host}]" if ":" in host else host
-            on_listening(f"http://{address}:{listener.getsockname()[1]}/", app.state.site.access.made_up_password)
+            address, site = f"[{host}]" if ":" in host else host, app.state.site
+            on_listening(f"http://{address}:{listener.getsockname()[1]}{site.root}/", site.access.made_up_password)
             work = background.submit(alongside, stop)
             work.add_done_callback(lambda _: setattr(server, "should_exit", True))
             try:

@@ -1,11 +1,9 @@
 """What a route gets from the app: the graph, and who is asking."""
 
-import re
 import threading
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Annotated, Concatenate, ParamSpec, TypeVar
-from urllib.parse import quote, urlencode
 
 from fastapi import Depends, Request
 
@@ -14,18 +12,18 @@ from kgupdate.graph.browsing.library import Library
 from kgupdate.graph.browsing.reader import Searcher
 from kgupdate.graph.looking.summary import Summary
 from kgupdate.graph.looking.views import memory_of
+from kgupdate.graph.stored.minting import DEFAULT_BASE, checked_base
 from kgupdate.graph.writing.batch import Outcome
 from kgupdate.knowledge_graph import KnowledgeGraph
 from kgupdate.records import Document, Reading
 from kgupdate.web.access import Access, Visitor, unauthorized
+from kgupdate.web.addresses import path_of, root_under
 from kgupdate.web.census import Census
 from kgupdate.web.sparql.limits import QueryLimits
 from kgupdate.web.sparql.running import QueryRunner
 
 P = ParamSpec("P")
 T = TypeVar("T")
-
-_PLAIN_PATH = re.compile(r"(?!api/|static/)[a-z]+/[^/?#%]+")
 
 
 class Site:
@@ -47,6 +45,11 @@ class Site:
     def base(self) -> str:
         return memory_of(self.graph.store).head.base
 
+    @property
+    def root(self) -> str:
+        """Found without a look at the store, which may be down."""
+        return root_under(self.library.base or checked_base(self.graph.base or DEFAULT_BASE))
+
     def href(self, iri: str) -> str:
         return path_of(iri, self.base)
 
@@ -67,13 +70,6 @@ class Site:
     @cached_property
     def _extractor(self) -> Extractor:
         return self._given_extractor or Extractor()
-
-
-def path_of(iri: str, base: str) -> str:
-    """Where this server shows a minted IRI, or an entity of the user's."""
-    if iri.startswith(base) and _PLAIN_PATH.fullmatch(iri, len(base)):
-        return f"/{quote(iri.removeprefix(base))}"
-    return f"/entity?{urlencode({'iri': iri})}"
 
 
 def site_of(request: Request) -> Site:

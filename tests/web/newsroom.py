@@ -2,7 +2,9 @@
 
 import socket
 import threading
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
+from http.client import HTTPConnection
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
 
 import uvicorn
@@ -71,3 +73,33 @@ def served(graph, **settings):
         finally:
             server.should_exit = True
             thread.join()
+
+
+@contextmanager
+def proxied(server, prefix):
+    """The URL of a proxy that passes on what is asked under the prefix, and knows nothing else."""
+
+    class Proxy(BaseHTTPRequestHandler):
+        def do_GET(self):
+            if not self.path.startswith(prefix):
+                self.send_error(404)
+                return
+            body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+            with closing(HTTPConnection(server.removeprefix("http://"))) as behind, suppress(ConnectionError):
+                behind.request(self.command, self.path, body, {**self.headers, "X-Forwarded-For": "192.0.2.1"})
+                answer = behind.getresponse()
+                self.send_response_only(answer.status)
+                for name, value in answer.getheaders():
+                    self.send_header(name, value)
+                self.end_headers()
+                self.wfile.write(answer.read())
+
+        def do_POST(self):
+            self.do_GET()
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Proxy) as proxy:
+        threading.Thread(target=proxy.serve_forever, args=[0.01]).start()
+        try:
+            yield f"http://127.0.0.1:{proxy.server_port}{prefix}"
+        finally:
+            proxy.shutdown()

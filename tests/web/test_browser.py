@@ -1,6 +1,7 @@
 """Drive the pages in a real Chromium."""
 
 import shutil
+from contextlib import contextmanager
 from types import SimpleNamespace
 
 import pytest
@@ -8,13 +9,16 @@ from playwright.sync_api import expect, sync_playwright
 
 from kgupdate import KnowledgeGraph
 from tests.helpers import add, lacking, said
-from tests.web.newsroom import ADA, path, served, status, stock
+from tests.web.newsroom import ADA, path, proxied, served, status, stock
 
 expect.set_options(timeout=30_000)
 
 UNNAMED_CONTROLS = """[...document.querySelectorAll("a, button, input:not([type=hidden]), select, textarea")]
     .filter((one) => !(one.ariaLabel || (one.matches("a, button") ? one.textContent.trim() : one.labels.length)))
     .map((one) => one.outerHTML)"""
+ADDRESSES = """[...document.querySelectorAll("[href], [src], [action], [formaction]")].flatMap((one) =>
+    ["href", "src", "action", "formaction"].filter((name) => one.hasAttribute(name))
+        .map((name) => new URL(one.getAttribute(name), location).href))"""
 
 
 @pytest.fixture(scope="module")
@@ -26,16 +30,22 @@ def browser():
         yield playwright.chromium.launch(executable_path=program)
 
 
-@pytest.fixture
-def app(browser):
-    """A page that fails the test if a script fails, or if it asks another site for anything."""
-    with KnowledgeGraph("kg") as graph, served(graph) as url, browser.new_context(base_url=url) as context:
+@contextmanager
+def page_at(browser, url):
+    """One that fails the test if a script fails, or if it asks for anything that is not under the URL."""
+    with browser.new_context(base_url=url) as context:
         page, faults = context.new_page(), []
         page.on("pageerror", faults.append)
         page.on("console", lambda message: "Content Security" in message.text and faults.append(message.text))
         page.on("request", lambda request: request.url.startswith(url) or faults.append(request.url))
-        yield SimpleNamespace(page=page, graph=graph, facts=stock(graph))
+        yield page
         assert faults == []
+
+
+@pytest.fixture
+def app(browser):
+    with KnowledgeGraph("kg") as graph, served(graph) as url, page_at(browser, url) as page:
+        yield SimpleNamespace(page=page, graph=graph, facts=stock(graph))
 
 
 def press(page, keys):
@@ -129,3 +139,35 @@ def test_pages_fit_a_phone_and_name_their_controls(app):
         assert page.evaluate("document.documentElement.scrollWidth") == 360, address
         assert page.evaluate(UNNAMED_CONTROLS) == [], address
         expect(page.get_by_role("heading", level=1)).to_have_count(1)
+
+
+def test_all_works_behind_a_proxy_under_the_path_of_the_base(browser):
+    with (
+        KnowledgeGraph("kg", base="https://example.org/kg/") as graph,
+        served(graph, password="sesame") as server,
+        proxied(server, "/kg/") as url,
+        page_at(browser, url) as page,
+    ):
+        facts = stock(graph)
+        page.goto("review")
+        page.get_by_label("Password").fill("sesame")
+        page.get_by_role("button", name="Sign in").click()
+        expect(page.locator(".case:focus")).to_be_visible()
+        press(page, "rau")
+        assert (status(graph, facts.clash), status(graph, facts.pilot)) == ("rejected", "proposed")
+        assert [cookie["path"] for cookie in page.context.cookies()] == ["/kg"]
+
+        page.goto(f"query?query=SELECT ?fact {{ BIND (<{facts.poet}> AS ?fact) }}")
+        page.get_by_role("button", name="Run").click()
+        page.get_by_role("cell").get_by_role("link").click()
+        page.get_by_role("button", name="Reject").click()
+        expect(page.get_by_role("status")).to_contain_text("Rejected")
+
+        things = [iri.removeprefix("https://example.org/kg/") for iri in (facts.ada, facts.job)]
+        curating = [f"entity/{verb}?iri={facts.ada}" for verb in ("merge", "split")]
+        for address in ["", "review", "history", "try", "api", "void", "nowhere", *things, *curating]:
+            page.goto(address)
+            on_this_host = [one for one in page.evaluate(ADDRESSES) if "127.0.0.1" in one]
+            assert [one for one in on_this_host if not one.startswith(url)] == [], address
+        page.get_by_role("button", name="Sign out").click()
+        expect(page.get_by_role("link", name="Sign in")).to_be_visible()

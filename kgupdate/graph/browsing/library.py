@@ -45,6 +45,12 @@ class Library:
     def progress(self) -> float:
         return self._upkeep.progress
 
+    @property
+    def base(self) -> str | None:
+        """The store's as last seen, once it has one."""
+        head = self._upkeep.head
+        return head.base if head and head.revision else None
+
     def read(
         self, public: bool, look: Callable[Concatenate[Searcher, P], T], /, *given: P.args, **named: P.kwargs
     ) -> T:

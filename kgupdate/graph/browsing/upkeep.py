@@ -35,7 +35,8 @@ class Upkeep:
     def __init__(self, store: Store, catalogue: Catalogue) -> None:
         self._store, self._catalogue, self._lock = store, catalogue, threading.Lock()
         self._at = _Bookmark(*json.loads(catalogue.bookmark() or "[]"))
-        self._checked: Head | None = None
+        self.head: Head | None = None
+        """The one that it last caught up with."""
 
     @property
     def progress(self) -> float:
@@ -44,7 +45,7 @@ class Upkeep:
 
     def catch_up(self, head: Head) -> None:
         """File what has changed up to this revision."""
-        if head == self._checked:
+        if head == self.head:
             return
         with self._lock:
             head, at = lookup.read_head(self._store) or head, self._at
@@ -55,13 +56,13 @@ class Upkeep:
                 self._catalogue.clear()
                 self._at = now._replace(backlog=head.arrivals)
                 self._file_backlog(minter)
-            self._checked = head
+            self.head = head
 
     def step(self) -> bool:
         """File a little of the backlog. Returns whether more is left."""
         with self._lock:
-            if self._checked and self._at.backlog:
-                self._file_backlog(Minter(self._checked.base))
+            if self.head and self._at.backlog:
+                self._file_backlog(Minter(self.head.base))
             return self._at.backlog > 0
 
     def _file_backlog(self, minter: Minter) -> None:

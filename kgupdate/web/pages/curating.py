@@ -24,10 +24,10 @@ def choose_twin(request: Request, iri: str, q: Annotated[str, Query(max_length=5
 
 
 @router.post("/merge")
-def merge(site: TheSite, visitor: Maintainer, duplicate: FormField, into: FormField) -> Response:
+def merge(request: Request, site: TheSite, visitor: Maintainer, duplicate: FormField, into: FormField) -> Response:
     with site.deciding:
         [made] = site.graph.entity_link(duplicate, into, reviewer=visitor.name).decisions
-    return redirect(site.href(made.about or ""), done=[made])
+    return redirect(request, site.href(made.about or ""), done=[made])
 
 
 @router.get("/split")
@@ -38,16 +38,19 @@ def choose_documents(request: Request, iri: str) -> Response:
 
 
 @router.post("/split")
-def split(site: TheSite, visitor: Maintainer, entity: FormField, documents: Documents = None) -> Response:
+def split(
+    request: Request, site: TheSite, visitor: Maintainer, entity: FormField, documents: Documents = None
+) -> Response:
     if not documents:
         raise InputError("select at least one document first")
     with site.deciding:
         summary = site.graph.entity_split(entity, documents=documents, reviewer=visitor.name)
-    return redirect(site.href(entity), done=summary.decisions)
+    return redirect(request, site.href(entity), done=summary.decisions)
 
 
 @router.post("/link")
 def link(
+    request: Request,
     site: TheSite,
     visitor: Maintainer,
     entity: FormField,
@@ -57,4 +60,4 @@ def link(
 ) -> Response:
     with site.deciding:
         summary = site.graph.entity_link(entity, to, documents=documents or (), reviewer=visitor.name)
-    return redirect(back, done=summary.decisions)
+    return redirect(request, back, done=summary.decisions)

@@ -35,6 +35,7 @@ def proposals(request: Request, filters: Search, doubt: Doubt | None = None, ski
 
 @router.post("/review")
 def decide(
+    request: Request,
     site: TheSite,
     visitor: Maintainer,
     decision: Annotated[Literal["accept", "reject", "correct"], Form()],
@@ -49,7 +50,7 @@ def decide(
     ruling = {"decision": decision, "new_value": value, "new_relation": relation, "new_ended": ended}
     with site.deciding:
         summary = site.graph.review([{"fact": one, **ruling} for one in fact], reviewer=visitor.name)
-    return redirect(back, done=summary.decisions)
+    return redirect(request, back, done=summary.decisions)
 
 
 @router.get("/history")
@@ -61,6 +62,7 @@ def history(request: Request, before: Position = None) -> Response:
 
 @router.post("/undo")
 def undo(
+    request: Request,
     site: TheSite,
     decision: Annotated[list[int] | None, Form(max_length=MAX_ITEMS)] = None,
     back: FormField = "/history",
@@ -68,4 +70,4 @@ def undo(
     if not decision:
         raise InputError("select at least one decision first")
     with site.deciding:
-        return redirect(back, undone=site.graph.undo(*decision).decisions)
+        return redirect(request, back, undone=site.graph.undo(*decision).decisions)

@@ -6,6 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Request, Response
 
 from kgupdate.web.access import SESSION_COOKIE, SESSION_SECONDS
+from kgupdate.web.addresses import root_of
 from kgupdate.web.rendering import redirect, render_bare
 from kgupdate.web.site import Anyone, TheSite
 
@@ -15,7 +16,7 @@ router = APIRouter()
 @router.get("/login")
 def ask(request: Request, visitor: Anyone, back: str = "/") -> Response:
     if visitor.maintainer:
-        return redirect(back)
+        return redirect(request, back)
     return render_bare(request, "login.html", status=HTTPStatus.OK, back=back, failed=None)
 
 
@@ -27,15 +28,20 @@ def sign_in(
     name: Annotated[str, Form(max_length=100)] = "",
     back: str = "/",
 ) -> Response:
-    response, secure = redirect(back), request.scope["scheme"] == "https"
-    session = site.access.sign_in(request, name, password)
-    response.set_cookie(SESSION_COOKIE, session, SESSION_SECONDS, httponly=True, samesite="lax", secure=secure)
+    response, session = redirect(request, back), site.access.sign_in(request, name, password)
+    _set_session(request, response, session, SESSION_SECONDS)
     return response
 
 
 @router.post("/logout")
 def sign_out(request: Request, site: TheSite) -> Response:
     site.access.sign_out(request)
-    response = redirect("/")
-    response.delete_cookie(SESSION_COOKIE)
+    response = redirect(request, "/")
+    _set_session(request, response, "", 0)
     return response
+
+
+def _set_session(request: Request, response: Response, session: str, seconds: int) -> None:
+    """The cookie goes to nothing else that the host serves."""
+    path, secure = root_of(request) or "/", request.scope["scheme"] == "https"
+    response.set_cookie(SESSION_COOKIE, session, seconds, path=path, httponly=True, samesite="lax", secure=secure)

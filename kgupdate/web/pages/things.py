@@ -14,7 +14,7 @@ router = APIRouter()
 def entity_page(request: Request, iri: str) -> Response:
     dossier = read(request, entities.dossier, iri)
     if dossier.entity.iri != iri:
-        return redirect(site_of(request).href(dossier.entity.iri))
+        return redirect(request, site_of(request).href(dossier.entity.iri))
     return render(request, "entity.html", dossier=dossier, neighbours=neighbourhood(iri, dossier.cards))
 
 

@@ -32,9 +32,9 @@ def try_text(request: Request, site: TheSite, _: Maintainer, given: Annotated[Do
 
 
 @router.post("/try/add")
-def add_text(site: TheSite, _: Maintainer, given: Annotated[DocumentIn, Form()]) -> Response:
+def add_text(request: Request, site: TheSite, _: Maintainer, given: Annotated[DocumentIn, Form()]) -> Response:
     site.add([given.document()])
-    return redirect("/")
+    return redirect(request, "/")
 
 
 @router.get("/query")

@@ -12,6 +12,7 @@ from kgupdate.graph.looking.views import memory_of
 from kgupdate.graph.stored.vocabulary import DCT, KG, OA, PROV, RDF, RDFS, SCHEMA, SKOS, Namespace
 from kgupdate.graph.working.memory import Memory
 from kgupdate.ontology import local_name
+from kgupdate.web.addresses import served_at
 from kgupdate.web.publishing.negotiation import GRAPH_TYPES, HTML, PAGE_TYPES, VOID, negotiate, rdf_response
 from kgupdate.web.publishing.tables import triples_page
 from kgupdate.web.site import TheSite, site_of
@@ -29,14 +30,14 @@ router = APIRouter()
 def void(request: Request, site: TheSite, afterwards: BackgroundTasks) -> Response:
     media_type, memory = negotiate(request, PAGE_TYPES), memory_of(site.graph.store)
     counts = site.census.by_class(memory.head, afterwards)
-    triples = list(_void(memory, counts, str(request.base_url)))
+    triples = list(_void(memory, counts, served_at(request)))
     if media_type == HTML:
         return triples_page(request, "About this dataset", triples, "What the public can see, in the VoID vocabulary.")
     return rdf_response(request, triples, media_type)
 
 
 def service_description(request: Request, media_type: str) -> Response:
-    endpoint = NamedNode(f"{request.base_url}sparql")
+    endpoint = NamedNode(f"{served_at(request)}sparql")
     triples = _described(
         endpoint,
         (RDF.type, SD.Service),
@@ -52,7 +53,7 @@ def _dataset(base: str, part: str = "dataset") -> NamedNode:
     return NamedNode(f"{base}.well-known/void#{part}")
 
 
-def _void(memory: Memory, counts: dict[str, int], served_at: str) -> Iterator[Triple]:
+def _void(memory: Memory, counts: dict[str, int], url: str) -> Iterator[Triple]:
     """The examples are looked up each time: an IRI may name someone who has since been erased."""
     store, head = memory.store, memory.head
     partitions = {_dataset(head.base, local_name(kind)): kind for kind in counts}
@@ -65,8 +66,8 @@ def _void(memory: Memory, counts: dict[str, int], served_at: str) -> Iterator[Tr
         (DCT.description, Literal("Accepted facts, each in a named graph of its own, with their provenance.")),
         *((DCT.modified, row["time"]) for row in latest),
         (VOID.uriSpace, Literal(head.base)),
-        (VOID.sparqlEndpoint, NamedNode(f"{served_at}sparql")),
-        (RDFS.seeAlso, NamedNode(f"{served_at}feed.atom")),
+        (VOID.sparqlEndpoint, NamedNode(f"{url}sparql")),
+        (RDFS.seeAlso, NamedNode(f"{url}feed.atom")),
         *((VOID.vocabulary, NamedNode(ns.iri.removesuffix("#"))) for ns in (KG, PROV, OA, DCT, SKOS, SCHEMA)),
         *((VOID.feature, syntax) for syntax in _GRAPH_FORMATS),
         (VOID.entities, Literal(sum(counts.values()))),

@@ -7,7 +7,6 @@ from http import HTTPStatus
 from urllib.parse import parse_qs
 
 from fastapi import APIRouter, Request, Response
-from fastapi.responses import RedirectResponse
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 
@@ -26,6 +25,7 @@ from kgupdate.web.publishing.negotiation import (
     negotiate,
     shared,
 )
+from kgupdate.web.rendering import redirect
 from kgupdate.web.site import site_of, visitor_of
 from kgupdate.web.sparql.running import Ask
 from kgupdate.web.sparql.vetting import Dataset, Vetted
@@ -50,7 +50,7 @@ async def query_by_url(request: Request) -> Response:
     if not parameters.keys() & {"query", "update"}:
         wanted = best_type(request.headers.get("accept", ""), (RESULTS_JSON, HTML, *GRAPH_TYPES))
         if wanted == HTML:
-            return shared(request, RedirectResponse("/query", HTTPStatus.SEE_OTHER))
+            return shared(request, redirect(request, "/query"))
         if wanted in GRAPH_TYPES:
             return await run_in_threadpool(service_description, request, wanted)
     return await _answer(request, parameters)

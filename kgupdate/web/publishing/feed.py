@@ -15,6 +15,7 @@ from kgupdate.graph.stored.model import Head, number_of
 from kgupdate.graph.stored.vocabulary import DCT, KG, PROV, SCHEMA
 from kgupdate.sources.urls import is_on_the_web
 from kgupdate.stores.base import Store
+from kgupdate.web.addresses import served_at
 from kgupdate.web.publishing.negotiation import data_response
 from kgupdate.web.site import Anyone, TheSite
 
@@ -65,9 +66,7 @@ def feed(
     atom = _feed_element(request, head.base, entries[0].time if entries else _NEVER, next_page)
     for entry, (mention, document) in zip(entries, _causes(store, entries), strict=True):
         element = _entry_element(entry, mention, document, public=public)
-        _add(
-            element, "link", rel="alternate", href=f"{request.base_url}{entry.change[KG.fact].removeprefix(head.base)}"
-        )
+        _add(element, "link", rel="alternate", href=served_at(request) + entry.change[KG.fact].removeprefix(head.base))
         atom.append(element)
     return data_response(request, tostring(atom, encoding="utf-8", xml_declaration=True), "application/atom+xml")
 
@@ -108,17 +107,15 @@ def _causes(store: Store, entries: list[Entry]) -> Iterator[tuple[Record, Record
 
 
 def _feed_element(request: Request, base: str, updated: str, next_page: Place | None) -> Element:
-    atom = Element("feed", xmlns="http://www.w3.org/2005/Atom")
+    atom, url = Element("feed", xmlns="http://www.w3.org/2005/Atom"), served_at(request)
     _add(atom, "id", f"{base}feed.atom")
     _add(atom, "title", f"Changes to {base}")
     _add(atom, "updated", updated)
     _add(SubElement(atom, "author"), "name", "kgupdate")
-    _add(atom, "link", rel="self", href=str(request.url))
-    _add(atom, "link", rel="alternate", href=str(request.base_url))
+    _add(atom, "link", rel="self", href=f"{url}feed.atom?{request.url.query}".removesuffix("?"))
+    _add(atom, "link", rel="alternate", href=url)
     if next_page:
-        _add(
-            atom, "link", rel="next", href=f"{request.base_url}feed.atom?before={next_page.revision}-{next_page.change}"
-        )
+        _add(atom, "link", rel="next", href=f"{url}feed.atom?before={next_page.revision}-{next_page.change}")
     return atom
 
 

@@ -79,8 +79,3 @@ def data_response(request: Request, body: bytes, media_type: str) -> Response:
 def rdf_response(request: Request, triples: Iterable[Triple], media_type: str) -> Response:
     body = serialize(triples, format=RdfFormat.from_media_type(media_type), prefixes=SHORT_NAMES)
     return data_response(request, body or b"", media_type)
-
-
-def path_under(base: str, iri: str) -> str:
-    """Where this server answers for an IRI under the base. It never begins with "//", which would name a host."""
-    return "/" + iri.removeprefix(base).lstrip("/")

@@ -11,11 +11,12 @@ from pyoxigraph import NamedNode, Triple
 from kgupdate.errors import NotFoundError
 from kgupdate.graph.stored.vocabulary import KG, RDFS, as_iri
 from kgupdate.sources.urls import is_on_the_web
+from kgupdate.web.addresses import path_of, path_under, served_at
 from kgupdate.web.pages.things import entity_page, fact_page
 from kgupdate.web.publishing.descriptions import Describer
-from kgupdate.web.publishing.negotiation import HTML, PAGE_TYPES, negotiate, path_under, rdf_response, shared
+from kgupdate.web.publishing.negotiation import HTML, PAGE_TYPES, negotiate, rdf_response, shared
 from kgupdate.web.publishing.tables import triples_page
-from kgupdate.web.site import Anyone, TheSite, path_of
+from kgupdate.web.site import Anyone, TheSite
 
 _ENCODED_LETTERS = re.compile(r"(?:%[89a-f][0-9a-f])+", re.IGNORECASE)
 """Those beyond ASCII. An IRI has them as they are, and keeps any other escape."""
@@ -36,7 +37,7 @@ def dereference(request: Request, site: TheSite, visitor: Anyone) -> Response:
             return moved
         if media_type == HTML and (page := _own_page(request, node.value, record)):
             return shared(request, page)
-        triples = describer.description(node, record, f"{request.base_url}sparql")
+        triples = describer.description(node, record, f"{served_at(request)}sparql")
         if media_type == HTML:
             return triples_page(request, node.value.removeprefix(base).replace("/", " ").capitalize(), triples)
         return rdf_response(request, triples, media_type)

@@ -9,7 +9,8 @@ from pyoxigraph import Literal, NamedNode, Triple
 
 from kgupdate.graph.stored.vocabulary import KG
 from kgupdate.sources.urls import is_on_the_web
-from kgupdate.web.publishing.negotiation import SHORT_NAMES, path_under, shared
+from kgupdate.web.addresses import path_under, root_under
+from kgupdate.web.publishing.negotiation import SHORT_NAMES, shared
 from kgupdate.web.rendering import render
 from kgupdate.web.site import site_of
 
@@ -40,7 +41,7 @@ def _shown(term: object, base: str) -> Shown:
         return Shown("(see the Turtle)")
     iri, anchor = term.value, term.value.partition("#")[2]
     if iri.startswith(KG.iri):
-        return Shown(f"kg:{anchor}", f"/ontology#{anchor}", anchor)
+        return Shown(f"kg:{anchor}", f"{root_under(base)}/ontology#{anchor}", anchor)
     if iri.startswith(base):
         return Shown(iri.removeprefix(base), path_under(base, iri), anchor)
     short = (

@@ -1,5 +1,8 @@
 // The keys and small comforts that every page has. No page needs them to work.
 
+/** The front page's URL, which has a path if the store's base has one. */
+export const ROOT = new URL("../", import.meta.url).href;
+
 /** Whether a key press is a command, and not typing. */
 export function isCommand(event) {
   const typing = event.target.closest("textarea, select, dialog, input:not([type=checkbox])");

@@ -1,4 +1,6 @@
 // Run the query at the endpoint, and show its answer as a table. Without this, the browser shows the raw answer.
+import { ROOT } from "./everywhere.js";
+
 const ROWS_SHOWN = 500;
 const form = document.getElementById("query");
 const outcome = document.getElementById("outcome");
@@ -15,7 +17,7 @@ function shown(term) {
   const { base } = form.dataset;
   if (!term.value.startsWith(base)) return element("span", { title: term.value }, term.value.replace("https://w3id.org/kgupdate/ontology#", "kg:"));
   const path = term.value.slice(base.length);
-  return element("a", { href: `${location.origin}/${path}`, title: term.value }, path);
+  return element("a", { href: ROOT + path, title: term.value }, path);
 }
 
 function table({ head, results: { bindings } }) {

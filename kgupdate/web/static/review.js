@@ -1,7 +1,8 @@
 // Review by keyboard. The page's own forms are sent in the background, one at a time, and the server's next page
 // takes this one's place once all are answered. A decided card goes at once, so nobody waits for the store.
-import { isCommand } from "./everywhere.js";
+import { isCommand, ROOT } from "./everywhere.js";
 
+const UNDO = `${ROOT}undo`;
 const byId = (id) => document.getElementById(id);
 const cases = () => [...document.querySelectorAll(".case:not([hidden])")];
 const box = (card) => card.querySelector("[name=fact][type=checkbox]");
@@ -73,7 +74,7 @@ async function post(action, fields) {
     return false;
   }
   // The next key may come before anyone has read that another reviewer was overruled.
-  const warnings = action === "/undo" ? [] : [...document.querySelectorAll(".notice:has(.warning)")];
+  const warnings = action === UNDO ? [] : [...document.querySelectorAll(".notice:has(.warning)")];
   for (const warning of warnings) warning.querySelector("form")?.remove();
   byId("notices").replaceChildren(...warnings, ...nextPage.getElementById("notices").childNodes);
   if (byId("undo")) undoable.push(new FormData(byId("undo")));
@@ -106,7 +107,7 @@ function decide(form, submitter, cards) {
 }
 
 function undo() {
-  inTurn((wentWell) => wentWell && (!undoable.length || post("/undo", undoable.pop())), { toRestored: true });
+  inTurn((wentWell) => wentWell && (!undoable.length || post(UNDO, undoable.pop())), { toRestored: true });
 }
 
 function askForCorrection(cards) {
