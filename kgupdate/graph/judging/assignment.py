@@ -172,4 +172,5 @@ def _change_kind(old: State | None, new: State | None) -> str | None:
         )
     if old.in_force != new.in_force:
         return "reopened" if new.in_force else "ended"
-    return "refined" if old.claim.value != new.claim.value or old.claim.subject != new.claim.subject else None
+    ends = (old.claim.subject, new.claim.subject), (old.claim.value, new.claim.value)
+    return "refined" if any((was.iri or was) != (now.iri or now) for was, now in ends) else None
