@@ -36,7 +36,7 @@ def file_aliases(
     """Takes and gives the quads of the records that a batch changes, as they are stored and as they should be."""
     changes = _changes(memory, stored, wanted)
     listed = _aliases_in(wanted)
-    before = _stored_aliases(memory.store, {alias.entity for alias in (*changes.used, *changes.in_doubt, *listed)})
+    before = stored_aliases(memory.store, {alias.entity for alias in (*changes.used, *changes.in_doubt, *listed)})
     dropped = _aliases_in(stored).keys() - listed.keys()
 
     def is_published(alias: Alias) -> bool:
@@ -44,7 +44,7 @@ def file_aliases(
             return True
         if not before.get(alias) or listed.get(alias) is False:  # the second, if its entity leaves the public view
             return False
-        return alias not in changes.in_doubt or _is_used(memory.store, alias, except_by=changes.records)
+        return alias not in changes.in_doubt or is_used(memory.store, alias, except_by=changes.records)
 
     after = [_quad(alias, is_published(alias)) for alias in sorted({*before, *listed} - dropped)]
     others = [quad for quad in wanted if quad.predicate != SKOS.altLabel]
@@ -83,12 +83,12 @@ def _aliases_in(quads: Iterable[PlainQuad]) -> dict[Alias, bool]:
     }
 
 
-def _stored_aliases(store: Store, entities: Iterable[str]) -> dict[Alias, bool]:
+def stored_aliases(store: Store, entities: Iterable[str]) -> dict[Alias, bool]:
     rows = lookup.select_for(store, "aliases", "entities", lookup.nodes(entities))
     return {Alias(row["entity"].value, row["alias"].value): row["records"] == PUBLISHED for row in rows}
 
 
-def _is_used(store: Store, alias: Alias, except_by: Collection[str]) -> bool:
+def is_used(store: Store, alias: Alias, except_by: Collection[str]) -> bool:
     """By a published mention. A country's alias may have a million, and one is enough."""
     entity, name, limit = NamedNode(alias.entity), Literal(alias.name), Fragment(len(except_by) + 1)
     queries = (fill("alias-uses", naming=naming, alias=name, entity=entity, limit=limit) for naming in _NAMING)

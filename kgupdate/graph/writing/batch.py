@@ -12,7 +12,7 @@ from kgupdate.graph.linking.namesakes import reunited
 from kgupdate.graph.linking.statements import Statement, statements_of
 from kgupdate.graph.state.derive import Fact
 from kgupdate.graph.stored import lookup
-from kgupdate.graph.stored.model import Evidence, KnownDocument, KnownEntity, Link, Status, Verdict
+from kgupdate.graph.stored.model import Evidence, KnownDocument, KnownEntity, Link, State, Status, Verdict
 from kgupdate.graph.working.memory import Memory
 from kgupdate.graph.working.pending import Pending
 from kgupdate.graph.writing.barring import without_erased
@@ -46,6 +46,7 @@ class Batch:
         self.memory, self.now = memory, now
         self.pending = Pending(memory.head.arrivals)
         self.assigner = Assigner(memory, self.pending, now)
+        self.withdrawn_mentions: list[Evidence] = []
 
     def add(self, readings: Sequence[Reading], novelty: Novelty | None = None) -> list[list[Outcome] | None]:
         """The outcomes for each reading, or None for one that was read before."""
@@ -93,6 +94,7 @@ class Batch:
         facts = memory.recall_facts(item.fact for item in mentions)
         memory.recall_evidence(facts, whole=True)
         anchor_anew(facts, set(mentions), memory, self.pending)
+        self.withdrawn_mentions += mentions
         for item in mentions:
             del memory.mentions[item.iri]
             self.pending.reassigned.pop(item, None)
@@ -118,11 +120,26 @@ class Batch:
         """Derive anew all that rests on these. Returns the facts that have become part of others."""
         memory = self.memory
         links = {*moved, *naming.name_anew(renamed, memory, self.pending)}
-        iris = lookup.facts_using(memory.store, (link.iri for link in links))
-        iris.update(item.fact for item in self.pending.mentions if item.fact and links.intersection(item.links))
         regrouping = Regrouping(memory, self.pending, self.assigner)
-        regrouping.run({*facts, *memory.recall_facts(iris)}, set(moved), decisions_follow=decisions_follow)
+        regrouping.run({*facts, *self.facts_using(links)}, set(moved), decisions_follow=decisions_follow)
         return regrouping.absorbed
+
+    def facts_using(self, links: set[Link]) -> list[Fact]:
+        iris = lookup.facts_using(self.memory.store, (link.iri for link in links))
+        assigned = (item for item in (*self.pending.mentions, *self.pending.reassigned) if item.fact)
+        iris.update(item.fact for item in assigned if links.intersection(item.links))
+        return self.memory.recall_facts(sorted(iris))
+
+    def is_published(self, item: Evidence) -> bool:
+        return is_accepted(self.memory.facts[item.fact].state)
+
+    def refiled_mentions(self) -> dict[Evidence, bool]:
+        """The stored ones that may enter or leave the public view, each with whether it is to be published."""
+        memory, pending = self.memory, self.pending
+        turned = [f for f, old in pending.facts.items() if old and f.state and is_accepted(old) != is_accepted(f.state)]
+        memory.recall_evidence(turned, whole=True)
+        refiled = (*pending.reassigned, *(item for fact in turned for item in memory.tally(fact).evidence))
+        return {item: self.is_published(item) for item in refiled if item not in pending.mentions}
 
     def _reunite(self, namesake: KnownEntity, other: KnownEntity) -> None:
         """The facts that told them apart have gone."""
@@ -183,6 +200,10 @@ class Batch:
         assert state is not None
         named = item.subject.entity.iri if subject.scope == "found" else subject.id
         return Outcome(statement.mention, named, verdict, state.status, item.fact)
+
+
+def is_accepted(state: State | None) -> bool:
+    return state is not None and state.status == "accepted"
 
 
 def _order_of_judging(statement: Statement) -> float:

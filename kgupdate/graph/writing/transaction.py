@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator
 from pyoxigraph import Literal
 
 from kgupdate.graph.stored import journal, lookup
-from kgupdate.graph.stored.model import Evidence, KnownDocument, KnownEntity, State
+from kgupdate.graph.stored.model import KnownDocument, KnownEntity, State
 from kgupdate.graph.stored.vocabulary import KG, PUBLISHED, records_graph
 from kgupdate.graph.writing import quads
 from kgupdate.graph.writing.aliases import file_aliases
-from kgupdate.graph.writing.batch import Batch
+from kgupdate.graph.writing.batch import Batch, is_accepted
 from kgupdate.graph.writing.properties import property_records
 from kgupdate.stores.sparql import Fragment, PlainQuad, fill, quad_blocks
 
@@ -23,12 +23,8 @@ class TakenIrisError(Exception):
         self.iris = iris
 
 
-def _is_public(state: State | None) -> bool:
-    return state is not None and state.status == "accepted"
-
-
 def _public_things(state: State | None) -> set[str]:
-    if state is None or not _is_public(state):
+    if state is None or not is_accepted(state):
         return set()
     return {part.iri for part in (state.claim.subject, state.claim.value, state.claim.qualifier) if part and part.iri}
 
@@ -37,7 +33,7 @@ class Transaction:
     """Works out the quads to remove and to add. That also brings the memory's note of what is published up to date."""
 
     def __init__(self, batch: Batch) -> None:
-        self._memory, self._pending = batch.memory, batch.pending
+        self._batch, self._memory, self._pending = batch, batch.memory, batch.pending
         self._published: dict[str, bool] = {}
         """The records that enter or leave the public view."""
         self._maybe_unused: set[str] = set()
@@ -97,13 +93,9 @@ class Transaction:
 
     def _file_records(self) -> None:
         """An accepted fact takes its mentions, their documents and its entities into the public view."""
-        pending, memory = self._pending, self._memory
-        turned = [f for f, old in pending.facts.items() if old and f.state and _is_public(old) != _is_public(f.state)]
-        memory.recall_evidence(turned, whole=True)
-        refiled = {*pending.reassigned, *(item for fact in turned for item in memory.tally(fact).evidence)}
-        needed = {item.document for item in pending.mentions if self._supports_public(item)}
-        for item in refiled.difference(pending.mentions):
-            public = self._supports_public(item)
+        pending = self._pending
+        needed = {item.document for item in pending.mentions if self._batch.is_published(item)}
+        for item, public in self._batch.refiled_mentions().items():
             self._published |= dict.fromkeys(quads.mention_parts(item.iri), public)
             (needed if public else self._maybe_unused).add(item.document)
         for fact, stored in pending.facts.items():
@@ -114,9 +106,6 @@ class Transaction:
             known = self._remembered(iri)
             if not (known and known.published):
                 self._set_published(iri, True)
-
-    def _supports_public(self, item: Evidence) -> bool:
-        return _is_public(self._memory.facts[item.fact].state)
 
     def _remembered(self, iri: str) -> KnownEntity | KnownDocument | None:
         return self._memory.entities.get(iri) or self._memory.documents_by_iri.get(iri)
@@ -161,11 +150,11 @@ class Transaction:
             yield from quads.fact(fact)
             yield from quads.asserted(fact.iri, fact.state)
             if fact.iri in pending.redirects:
-                yield from quads.redirect(fact.iri, pending.redirects[fact.iri].iri, _is_public(stored))
+                yield from quads.redirect(fact.iri, pending.redirects[fact.iri].iri, is_accepted(stored))
         for item, mention in pending.mentions.items():
-            yield from quads.mention(item, mention, run, self._supports_public(item))
+            yield from quads.mention(item, mention, run, self._batch.is_published(item))
         for item in pending.reassigned:
-            yield from quads.assignment(item, self._supports_public(item))
+            yield from quads.assignment(item, self._batch.is_published(item))
         for link in pending.links:
             yield from quads.link(link)
         for entity in pending.entities:

@@ -19,6 +19,7 @@ from kgupdate.graph.stored.model import Head
 from kgupdate.graph.working.memory import Memory
 from kgupdate.graph.writing import quads
 from kgupdate.graph.writing.batch import Batch
+from kgupdate.graph.writing.labelling import relabel
 from kgupdate.graph.writing.transaction import TakenIrisError, Transaction
 from kgupdate.records import Mention, Reading
 from kgupdate.stores.base import Store
@@ -107,6 +108,7 @@ class Writer:
             try:
                 memory.recall_facts(taken)
                 result = decide(batch)
+                relabel(batch)
                 update = self._prepare(batch) if batch.pending else None
             except TakenIrisError as error:
                 taken |= error.iris

@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 
 import feedparser
@@ -138,6 +139,17 @@ class TestUnderABaseWithAPath:
         for prefix in "https://example.org/", "https://example.org/data/":
             assert (None, KG.title, None) in triples(get(public, outcome.fact.removeprefix(prefix)))
 
+    def test_programs_are_sent_to_addresses_under_it(self, graph, public):
+        assert 'href="/data/static/base.css"' in public.get("/").text
+        ada, twin = add(graph, said("Ada Byrne", "title", "pilot"), said("Adele Byrne", "title", "poet", "d2"))
+        graph.entity_merge(twin.subject, ada.subject)
+        for path, target in (twin.subject.removeprefix("https://example.org"), ada.subject), ("/sparql", "/data/query"):
+            moved = public.get(path, headers={"Accept": HTML})
+            assert moved.headers["location"] == target.removeprefix("https://example.org")
+        text = "".join(get(public, page).text for page in ("data/void", "data/sparql", "feed.atom"))
+        assert set(re.findall(r"http://localhost/\w*", text)) == {"http://localhost/data"}
+        assert public.get("/data/openapi.json").json()["servers"] == [{"url": "/data"}]
+
 
 def test_the_ontology_and_void(facts, graph, public, monkeypatch):
     ontology = triples(get(public, "ontology"))
@@ -237,3 +249,26 @@ def test_the_public_sees_only_the_aliases_behind_accepted_facts(graph, public):
     graph.retract("d3")
     assert aliases() == hidden
     assert (alias,) in values(ask(public, "SELECT ?name { GRAPH ?g { ?entity skos:altLabel ?name } }", headers=LOGIN))
+
+
+def test_the_public_sees_only_a_label_that_published_evidence_gives(graph, public):
+    full, plain = "Ada Smuggler Byrne", "Ada Byrne"
+
+    def label():
+        [(found,)] = values(ask(public, "SELECT DISTINCT ?name { ?s rdfs:label|kg:subjectLabel ?name }"))
+        pages = [get(public, address, HTML) for address in (first.subject, "", "feed.atom")]
+        text = ask(public, "SELECT * { GRAPH ?g { ?s ?p ?o } }").text + "".join(page.text for page in pages)
+        assert ("Smuggler" in text) == (found == full)
+        return found, [name for (name,) in values(ask(public, "SELECT ?name { ?s skos:altLabel ?name }"))]
+
+    first, second = add(graph, said(full, "title", "pirate", confidence=0.5), said(plain, "title", "pilot", "d2"))
+    assert (first.subject, label()) == (second.subject, (plain, []))
+    graph.review(accept=first.fact)
+    assert label() == (full, [plain])
+    graph.review(reject=first.fact)
+    assert label() == (plain, [])
+    add(graph, said(full, "title", "poet", "d3"))
+    assert label() == (full, [plain])
+    graph.retract("d3")
+    assert label() == (plain, [])
+    assert "refined" not in [entry.tags[0].term for entry in read_feed(public, LOGIN)]
