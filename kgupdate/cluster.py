@@ -3,10 +3,12 @@
 import logging
 import secrets
 import signal
+import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Future
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
+from multiprocessing import resource_tracker
 from typing import Any, Self, TypeVar
 
 from distributed import Client, KilledWorker, LocalCluster, WorkerPlugin
@@ -23,8 +25,9 @@ class Cluster:
     """A task whose worker dies is run again on another. With one worker and no scheduler, tasks run in this process."""
 
     def __init__(self, scheduler: str | None, workers: int) -> None:
-        self._stack = ExitStack()
-        self._client = self._connect(scheduler, workers) if scheduler or workers > 1 else None
+        with ExitStack() as self._stack:
+            self._client = self._connect(scheduler, workers) if scheduler or workers > 1 else None
+            self._stack = self._stack.pop_all()
 
     def __enter__(self) -> Self:
         return self
@@ -72,12 +75,13 @@ class Cluster:
         if scheduler and scheduler.rpartition("://")[0] not in ("", "tcp", "tls", "ws", "wss"):
             raise ClusterError(f"{unreachable}: its address is like tcp://host:8786")
         logging.getLogger("distributed.client").setLevel(logging.CRITICAL)  # its failures are reported here
-        address = scheduler or self._stack.enter_context(_local_cluster(workers))
-        try:
-            client: Client = self._stack.enter_context(Client(address, timeout=_CONNECT_SECONDS, set_as_default=False))
-        except (OSError, ValueError) as error:
-            self._stack.close()
-            raise ClusterError(f"{unreachable}: {error}") from None
+        with nullcontext() if scheduler else _interrupts_held():
+            address = scheduler or self._stack.enter_context(_local_cluster(workers))
+            try:
+                client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+            except (OSError, ValueError) as error:
+                raise ClusterError(f"{unreachable}: {error}") from None
+            self._stack.enter_context(client)
         if not client.nthreads():
             logging.getLogger("kgupdate").warning("the scheduler has no workers yet; waiting for one")
         self._executor = client.get_executor(pure=False)
@@ -112,14 +116,29 @@ def _unprepare(client: Client, name: str) -> None:
 
 
 def _local_cluster(workers: int) -> LocalCluster:
+    return LocalCluster(
+        n_workers=workers,
+        threads_per_worker=1,
+        dashboard_address=None,
+        memory_limit=None,
+        silence_logs=logging.CRITICAL,
+    )
+
+
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """Dask can't stop halfway through starting, so they wait for the block's end. Its new processes never get any."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    held: list[int] = []
     with ExitStack() as restoring:
-        # The workers inherit this, and so leave Ctrl-C to this process, where each would print a traceback.
-        if threading.current_thread() is threading.main_thread():
-            restoring.callback(signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, signal.SIG_IGN))
-        return LocalCluster(
-            n_workers=workers,
-            threads_per_worker=1,
-            dashboard_address=None,
-            memory_limit=None,
-            silence_logs=logging.CRITICAL,
-        )
+        for number in (signal.SIGINT, signal.SIGTERM):
+            restoring.callback(signal.signal, number, signal.signal(number, lambda caught, _: held.append(caught)))
+        if sys.platform != "win32":
+            resource_tracker.ensure_running()  # it would undo the block as it starts
+            before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+            restoring.callback(signal.pthread_sigmask, signal.SIG_SETMASK, before)
+        yield
+    for caught in held[:1]:
+        signal.raise_signal(caught)

@@ -1,5 +1,7 @@
 import os
 import signal
+import subprocess
+import sys
 
 import pytest
 from distributed import Client, LocalCluster
@@ -36,3 +38,28 @@ def test_a_cluster_gives_the_graph_of_a_local_run_though_a_worker_is_killed(tmp_
 def test_a_wrong_address_is_named():
     with KnowledgeGraph() as graph, pytest.raises(ClusterError, match="can't reach a Dask scheduler at nowhere://"):
         graph.run(EXAMPLE, scheduler="nowhere://x")
+
+
+INTERRUPTED_START = """
+import os, signal
+from kgupdate import cluster
+
+def start(real=cluster.LocalCluster, **settings):
+    started = real(**settings)
+    os.killpg(0, signal.SIGINT)
+    return started
+
+signal.signal(signal.SIGINT, signal.default_int_handler)
+cluster.LocalCluster = start
+try:
+    cluster.Cluster(None, 2).__exit__()
+except KeyboardInterrupt:
+    print("interrupted")
+"""
+
+
+def test_ctrl_c_while_a_local_cluster_starts_ends_it_quietly():
+    command = [sys.executable, "-c", INTERRUPTED_START]
+    result = subprocess.run(command, capture_output=True, text=True, start_new_session=True)
+    assert (result.stdout, result.returncode) == ("interrupted\n", 0)
+    assert "Traceback" not in result.stderr

@@ -12,6 +12,7 @@ from kgupdate import KnowledgeGraph
 from kgupdate.attributes.mentions import mentions_of
 from kgupdate.attributes.reader import AttributeReader
 from kgupdate.errors import InputError
+from kgupdate.graph.intake.run import Run
 from kgupdate.graph.linking.statements import statements_of
 from kgupdate.meanings import label_of
 from kgupdate.novelty import claims
@@ -50,7 +51,7 @@ def store(graph, text, parts=None, *, date=None, confidence=0.95, facts=None, en
     triples, outcomes = [triple(text, parts or text, confidence)], []
     reader = AttributeReader(Finder("en", triples), Finder("ja", triples), facts=facts)
     document = Document(text, text, date=date, entities=entities)
-    graph.run([document], extractor=reader, on_batch=lambda batch, _: outcomes.extend(batch))
+    Run(graph.store, graph.base, on_batch=lambda batch, _: outcomes.extend(batch)).read([document], reader)
     return outcomes[-1] if outcomes else None
 
 
