@@ -17,3 +17,7 @@ class Candidate(NamedTuple):
     other_end: Span | None = None
     """Where the subject is named, if that may be later than the value. The quote then goes on to there."""
     clearly_named: bool = True
+
+    @property
+    def has_ended(self) -> bool:
+        return self.ended > 0.5

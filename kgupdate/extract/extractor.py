@@ -11,9 +11,11 @@ from kgupdate.entities.countries import country_of_story
 from kgupdate.entities.finder import NameFinder, NameSpan
 from kgupdate.errors import InputError, ModelError, extra
 from kgupdate.extract.candidate import Candidate
+from kgupdate.extract.doubts.bygones import is_bygone
+from kgupdate.extract.doubts.deals import falls_short_of_owning, is_sold
+from kgupdate.extract.doubts.supposing import is_supposed
 from kgupdate.extract.lessons import read_lessons, taught
 from kgupdate.extract.manifest import EXTRACTORS, ONTOLOGY, TOKENIZER, Manifest
-from kgupdate.extract.supposing import is_supposed
 from kgupdate.extract.words import Span, Words
 from kgupdate.novelty.qualifiers import find_qualifiers
 from kgupdate.ontology import OF_MODELS, OwnRelations
@@ -145,8 +147,8 @@ class Extractor:
     def _mentions(self, words: Words, source: Source, given: list[NameSpan] | None) -> Iterator[Mention]:
         for candidate in self._reader.candidates(words, given):
             confidence = self.manifest.confidence(candidate.score, candidate.relation.name)
-            if not candidate.clearly_named or is_supposed(candidate, words):
-                confidence = min(confidence, IN_DOUBT)
+            if confidence > IN_DOUBT and _is_in_doubt(candidate, words, source.date):
+                confidence = IN_DOUBT
             # Reviewers see nothing under the model's own threshold, so their lessons say nothing of it.
             weights = self._lessons if confidence >= self.manifest.threshold else None
             if weights or confidence >= self.threshold:
@@ -168,7 +170,7 @@ class Extractor:
             date=resolve(value, source.date, recent_only=not relation.states_death)
             if relation.kind == "date"
             else None,
-            ended=candidate.ended > 0.5,
+            ended=candidate.has_ended or is_sold(candidate, words),
             confidence=confidence,
             start=start,
             end=end,
@@ -176,6 +178,15 @@ class Extractor:
             sentence_start=quote_start,
             model=self.manifest.version,
         )
+
+
+def _is_in_doubt(candidate: Candidate, words: Words, day: str | None) -> bool:
+    return (
+        not candidate.clearly_named
+        or is_supposed(candidate, words)
+        or falls_short_of_owning(candidate, words)
+        or is_bygone(candidate, words, day)
+    )
 
 
 def _quote(candidate: Candidate, words: Words) -> tuple[int, int]:

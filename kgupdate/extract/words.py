@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 LINE_BREAK = "¶"
+_NEAR = 40
 _WORD = re.compile(r"(?:[^\W_]+[\u00ad\u0300-\u036f]*)++|[\r\n]\s*|\S")
 _CLOSERS = frozenset("\"'\u201d\u2019)]")
 _LAST_IN_SENTENCE = _CLOSERS | {".", "!", "?", LINE_BREAK}
@@ -75,6 +76,11 @@ class Words:
     def sentence(self, number: int) -> Span:
         last = number + 1 == len(self.sentence_starts)
         return Span(self.sentence_starts[number], len(self) if last else self.sentence_starts[number + 1])
+
+    def around(self, span: Span) -> Span:
+        """The span's sentence, or the part of an endless one that is near it."""
+        start, end = self.sentence(self.sentence_number(span.start))
+        return Span(max(start, span.start - _NEAR), min(end, span.end + _NEAR))
 
 
 def _wraps_line(text: str, line_break: re.Match[str]) -> bool:

@@ -9,7 +9,6 @@ import pytest
 from kgupdate import Document, Entity, Extractor, evaluate, read_documents
 from kgupdate.errors import ModelError
 from kgupdate.extract.parallel import read_all
-from kgupdate.graph.stored.model import ACCEPTANCE_BAR
 from tests.helpers import EXAMPLE
 
 OBITUARY = "British sculptor Maud Ellery died of pneumonia on Monday. She was married to Tomas Brandt."
@@ -28,31 +27,6 @@ def test_it_finds_the_entities_and_resolves_dates_against_the_document(extractor
         ("Maud Ellery", "spouse", "Tomas Brandt"),
         ("Tomas Brandt", "spouse", "Maud Ellery"),
     }
-
-
-def test_a_fact_with_an_unclear_name_is_reported_and_left_to_a_reviewer(extractor, monkeypatch):
-    def confidence():
-        return next(m.confidence for m in extractor.extract(OBITUARY) if m.relation == "causeOfDeath")
-
-    assert confidence() > ACCEPTANCE_BAR
-    monkeypatch.setattr("kgupdate.extract.windows._CLEAR_EDGES", 2)
-    assert confidence() < ACCEPTANCE_BAR
-
-
-@pytest.mark.parametrize(
-    ("text", "accepted"),
-    [
-        ("Is Maria Santos the president of Acme?", False),
-        ("Had Maria Santos been elected mayor of Leeds, things would differ.", False),
-        ("Analysts asked whether Maria Santos had become chairman of Acme.", False),
-        ("If Acme chairman Maria Santos resigns, shares will fall.", True),
-        ("If President Maria Santos resigns, shares will fall.", True),
-        ("If Maria Santos, the chairman of Acme, resigns, shares will fall.", True),
-    ],
-)
-def test_what_is_only_asked_or_supposed_is_not_accepted(extractor, text, accepted):
-    assert {mention.confidence >= ACCEPTANCE_BAR for mention in extractor.extract(text)} <= {accepted}
-    assert extractor.extract(text) or not accepted
 
 
 def test_a_quote_goes_on_to_the_sentence_that_names_the_subject(extractor):

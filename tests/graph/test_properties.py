@@ -44,6 +44,10 @@ def numbered(documents):
 DOCUMENTS = st.lists(st.tuples(DATE, st.lists(LINE, min_size=1, max_size=4)), min_size=2, max_size=6).map(numbered)
 ONE_FACT = LINE.map(lambda line: [line | said("Ada Quist", "employeeOf", "Acme")])
 HISTORY = st.lists(st.tuples(DATE, ONE_FACT), min_size=3, max_size=10).map(numbered)
+NAMES_WITHOUT_PUBLISHED_EVIDENCE = """SELECT ?name {
+    GRAPH kg:publishedRecords { ?entity rdfs:label|skos:altLabel ?name }
+    FILTER NOT EXISTS { GRAPH kg:internalRecords { ?link kg:entity ?entity ; kg:name|kg:otherName ?name }
+                        GRAPH kg:publishedRecords { ?mention ?role ?link } } }"""
 quickly = settings(max_examples=12, suppress_health_check=[HealthCheck.function_scoped_fixture])
 
 
@@ -84,6 +88,7 @@ def assert_state_is_derived(graph):
         assert replace(fact.state, sources=(), periods=(), conflicts_with=None) == stored
         assert list(fact.state.periods) == graph.why(fact.iri).periods
     assert graph.validate() == []
+    assert rows(graph, NAMES_WITHOUT_PUBLISHED_EVIDENCE) == []
 
 
 @quickly

@@ -1,11 +1,10 @@
-"""Notice a fact that its sentence only asks about or supposes. The labels hold too few for the model to learn it."""
+"""Notice a fact that its sentence only asks about or supposes."""
 
 import re
 
 from kgupdate.extract.candidate import Candidate
-from kgupdate.extract.words import Span, Words
+from kgupdate.extract.words import Words
 
-_LONGEST_CLAUSE = 30
 _SUPPOSING = re.compile(r"(?:^\W*(?:Is|Was|Did|Does|Has|Had|Should)|\b(?i:if|whether|unless)) ([^,;:(]*)")
 _TITLES = r"(?:[A-Z][\w.]* )*"
 _PREDICATE = r"(?!of |from |at )(.*)"
@@ -14,10 +13,8 @@ _PREDICATE = r"(?!of |from |at )(.*)"
 def is_supposed(candidate: Candidate, words: Words) -> bool:
     """True of "If Ann Lee becomes chair", and false of "If chair Ann Lee resigns", which takes her post for granted."""
     value, subject, other = candidate.span, candidate.subject, candidate.object
-    sentence = words.sentence(words.sentence_number(value.start))
-    near = Span(max(sentence.start, value.start - _LONGEST_CLAUSE), min(sentence.end, value.end + _LONGEST_CLAUSE))
     ends = [(subject, other.names), (other, subject.names)] if other else [(subject, (words.written(value),))]
-    clauses = _SUPPOSING.findall(words.written(near))
+    clauses = _SUPPOSING.findall(words.written(words.around(value)))
     return any(_says(clause, who.names, what) for clause in clauses for who, what in ends if who.type == "person")
 
 
