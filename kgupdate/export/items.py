@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable
 
 from kgupdate.entities.names import is_distinctive, types_agree
+from kgupdate.graph.linking.whereabouts import ABROAD, may_be_another
 from kgupdate.graph.users.mappings import WIKIDATA, Vocabulary
 from kgupdate.graph.users.spellings import spellings
 from kgupdate.graph.users.things import NOT_A_PERSON
@@ -68,8 +69,10 @@ class Items:
         return found
 
     def _find_told_by_name(self) -> set[str]:
-        """A name is not enough for a person, a "Labour Party", or a body whose link is in doubt."""
-        things = [self._memory.entities[iri] for iri in self._namesakes]
+        """A name is not enough for a person, a "Labour Party", a "Cambridge", or a body whose link is in doubt."""
+        entities, users = self._memory.entities, self._memory.users
+        pairs = ((entities[iri], entities[item]) for iri, item in self._namesakes.items())
+        things = [t for t, item in pairs if not may_be_another(t.names[0], t.type, item, ABROAD, users)]
         bodies = [t for t in things if t.type not in (None, "person", "place") and is_distinctive(t.names[0], t.type)]
         links = self._memory.links_to(bodies)
         undoubted = {body.iri for body in bodies if all(link.certainty != "doubtful" for link in links[body])}

@@ -14,6 +14,7 @@ from kgupdate.graph.linking.candidates import Clues, clues_for
 from kgupdate.graph.linking.choosing import CREDIBLE, choose, is_country, is_telling
 from kgupdate.graph.linking.namesakes import Said, rule_out
 from kgupdate.graph.linking.statements import Statement
+from kgupdate.graph.linking.whereabouts import depends_on_country, may_be_another
 from kgupdate.graph.state.tally import is_resolved
 from kgupdate.graph.stored.minting import explicit_id
 from kgupdate.graph.stored.model import Certainty, KnownEntity, Link
@@ -97,7 +98,8 @@ class Linker:
             rivals = [bearer for bearer in bearers if bearer not in namesakes]
             theirs, ours = ([rival for rival in rivals if rival.users is users] for users in (True, False))
             known = self._through_neighbour(entity, bearers) or (None if bearers else self._under_variant(entity))
-            known = known or self._best_of_users(entity, clues, theirs, ours) or self._best_of(entity, clues, ours)
+            known = known or self._unless_abroad(entity, self._best_of_users(entity, clues, theirs, ours))
+            known = known or self._best_of(entity, clues, ours)
             settled = known is not None and self._is_settled(entity, known, theirs if clues.names else [])
             known = known or self._own(entity, namesakes)
             others = [rival for rival in rivals if rival is not known]
@@ -161,6 +163,11 @@ class Linker:
         # That a body has the name as an alias counts for less. A person's other names are theirs all the same.
         by_label = kind != "person" and len(labelled) == 1 < len(theirs) and not is_acronym(clues.label)
         return best or (labelled[0] if by_label and not bare else None)
+
+    def _unless_abroad(self, entity: Entity, known: KnownEntity | None) -> KnownEntity | None:
+        if known and may_be_another(entity.name, entity.type, known, self._source.country, self._memory.users):
+            return known if entity.type != "place" and any(self._shared(entity, known)) else None
+        return known
 
     def _best_of(self, entity: Entity, clues: Clues, ours: list[KnownEntity]) -> KnownEntity | None:
         """The one candidate that the names, or else the shared facts, single out."""
@@ -254,6 +261,8 @@ def prefetch(linkers: Sequence[Linker], memory: Memory, novelty: Novelty) -> Non
     own = [linker.own_iri(entity) for linker, entity in clues]
     keys = [key for clue in clues.values() for key in (*clue.keys, clue.variant_key) if key]
     memory.recall_candidates(keys, (label for clue in clues.values() for label in clue.labels), own)
+    bearers = ((entity, known) for linker, entity in clues for known in linker.possible[entity])
+    memory.users.countries({k.iri for e, k in bearers if depends_on_country(e.name, e.type, k, memory.users)})
     subjects = [(linker, entity) for linker, entity in clues if linker.needs_facts(entity)]
     memory.recall_facts_about(
         iri

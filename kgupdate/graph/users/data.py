@@ -5,12 +5,13 @@ from collections.abc import Collection, Iterable
 from dataclasses import replace
 from functools import cached_property
 
+from kgupdate.entities.countries import country_of_story
 from kgupdate.entities.text import fold
 from kgupdate.graph.stored.minting import Minter
 from kgupdate.graph.stored.model import KnownEntity
 from kgupdate.graph.stored.vocabulary import KG
 from kgupdate.graph.users.held import Held, held_in
-from kgupdate.graph.users.mappings import Property, Vocabulary
+from kgupdate.graph.users.mappings import Property, Vocabulary, is_item
 from kgupdate.graph.users.noticing import Usage
 from kgupdate.graph.users.spellings import phrase_spellings
 from kgupdate.graph.users.statements import Statements
@@ -69,6 +70,17 @@ class UsersData:
         self._areas |= self._things.areas([iri for iri in iris if iri not in self._areas])
         return {iri: self._areas[iri] for iri in iris}
 
+    def countries(self, iris: Collection[str]) -> dict[str, set[str]]:
+        """Those that each lies in, by the places around it, or else by its description."""
+        texts = {
+            iri: areas or [self._things.hints.descriptions.get(iri, "")] for iri, areas in self.areas(iris).items()
+        }
+        return {iri: set(filter(None, map(country_of_story, some))) for iri, some in texts.items()}
+
+    def is_only_described(self, iri: str) -> bool:
+        """An item with a description and no class."""
+        return iri in self._things.hints.descriptions
+
     def dissolved(self, iri: str) -> int | None:
         """The year in which a body that has been described ceased to be."""
         return self._things.dissolved.get(iri)
@@ -122,7 +134,7 @@ def _sole_meaning(phrase: str, bearers: Iterable[KnownEntity]) -> KnownEntity | 
     """A label beats an alias."""
     things = [known for known in bearers if known.type not in _NO_PHRASE]
     if phrase.islower() and " " not in phrase:  # a Wikibase's "Cancer" is the constellation
-        things = [known for known in things if phrase in known.names or "/entity/Q" not in known.iri]
+        things = [known for known in things if phrase in known.names or not is_item(known.iri)]
     best = [known for known in things if fold(known.value.text) == fold(phrase)] or things
     return best[0] if len(best) == 1 else None
 

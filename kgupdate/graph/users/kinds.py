@@ -12,7 +12,9 @@ from kgupdate.graph.users.triples import Triple, Triples, theirs
 from kgupdate.ontology import kind_of_class, local_name
 from kgupdate.records import THING
 
-_AFTER_HEAD_NOUN = re.compile(r" (?:of|in|for|with|from|on|at) | \(")
+_AFTER_HEAD_NOUN = re.compile(
+    r" (?:of|in|for|with|from|on|at|by|to|who|whose|that|which|based|founded|located) | \(|[,;] "
+)
 
 
 class Kinds:
@@ -28,7 +30,7 @@ class Kinds:
         above = self._triples.above(asked - self._learnt.keys(), self._widening)
         names = self._names.of(one for iri, wider in above.items() for one in (iri, *wider))
         for iri, wider in above.items():
-            kinds = (self._known_kind(one) or _kind_by_label(names[one]) for one in (iri, *wider))
+            kinds = (self._known_kind(one) or kind_by_label(names[one]) for one in (iri, *wider))
             self._learnt[iri] = next(filter(None, kinds), None)
 
     def of(self, classes: Collection[Triple]) -> str | None:
@@ -48,7 +50,7 @@ def _listed_kind(iri: str) -> str | None:
     return None if re.fullmatch(r"q\d+", name) and not iri.startswith(WIKIDATA) else kind_of_class().get(name)
 
 
-def _kind_by_label(names: list[str]) -> str | None:
+def kind_by_label(names: list[str]) -> str | None:
     """An "association football club" is a club, but a "fictional human" is no person."""
     words = _AFTER_HEAD_NOUN.split(names[0].lower())[0].split() if names else []
     if not words:

@@ -163,6 +163,11 @@ def is_encyclopedic(iri: str) -> bool:
     return iri.startswith((WIKIDATA, DBPEDIA))
 
 
+def is_item(iri: str) -> bool:
+    """Of any Wikibase."""
+    return "/entity/Q" in iri
+
+
 def direct(iri: str) -> str:
     """A Wikibase's property may be named by its entity or by its `p:` predicate as well."""
     found = _IN_WIKIBASE.fullmatch(iri)

@@ -5,8 +5,9 @@ from collections.abc import Collection, Iterable
 from kgupdate.graph.stored.model import KnownEntity
 from kgupdate.graph.stored.vocabulary import KG, PUBLISHED
 from kgupdate.graph.users import mappings
+from kgupdate.graph.users.hints import Hints
 from kgupdate.graph.users.kinds import Kinds
-from kgupdate.graph.users.mappings import WIKIDATA
+from kgupdate.graph.users.mappings import WIKIDATA, is_item
 from kgupdate.graph.users.names import Names
 from kgupdate.graph.users.noticing import Usage
 from kgupdate.graph.users.statements import year_in
@@ -23,7 +24,7 @@ class Things:
     def __init__(self, triples: Triples, usage: Usage) -> None:
         self._triples = triples
         self.names, self.twins = Names(triples, usage), Twins(triples, usage)
-        self._kinds = Kinds(triples, usage, self.names)
+        self._kinds, self.hints = Kinds(triples, usage, self.names), Hints(triples, usage)
         self._typing = usage.predicates_for(mappings.TYPE)
         self._births = usage.predicates_for(KG.dateOfBirth.value)
         self._dissolutions = usage.predicates_for(mappings.DISSOLVED)
@@ -39,6 +40,9 @@ class Things:
                 self.dissolved[iri] = max(years)
         self._kinds.learn(_values(triples, self._typing) for triples in about.values())
         found = {iri: self._entity(iri, triples) for iri, triples in about.items()}
+        classless = {iri: k.names[0] for iri, k in found.items() if is_item(iri) and k.names and k.type is None}
+        for iri, kind in self.hints.kinds(classless).items():
+            found[iri].type = kind
         for iri in self.names.named_by_iri(iri for iri in iris if iri not in found or not found[iri].names):
             known = found.setdefault(iri, KnownEntity(iri))
             known.names, known.users = self.names.given_in(iri, []), True

@@ -6,7 +6,7 @@ from pyoxigraph import NamedNode
 
 from kgupdate.graph.stored.lookup import nodes
 from kgupdate.graph.stored.vocabulary import OWL
-from kgupdate.graph.users.mappings import WIKIDATA, is_encyclopedic
+from kgupdate.graph.users.mappings import WIKIDATA, is_encyclopedic, is_item
 from kgupdate.graph.users.noticing import Usage
 from kgupdate.graph.users.triples import Triple, Triples, theirs
 
@@ -28,7 +28,7 @@ class Twins:
 
     def redirects(self, iris: Iterable[str]) -> dict[str, str]:
         """Where a Wikibase has merged one item into another. Statements may go on naming the old one."""
-        items = [iri for iri in iris if "/entity/Q" in iri] if self._exist else []
+        items = filter(is_item, iris) if self._exist else []
         pairs = ((triple.subject, triple.value.value) for triple in theirs(self._triples.of(items, [_SAME_AS])))
         return {old: new for old, new in pairs if old.rpartition("/")[0] == new.rpartition("/")[0]}
 
