@@ -8,9 +8,8 @@ from kgupdate.graph.stored.model import ACCEPTANCE_BAR
 
 def test_a_fact_with_an_unclear_name_is_reported_and_left_to_a_reviewer(extractor, monkeypatch):
     def confidence():
-        return next(
-            m.confidence for m in extractor.extract("Maud Ellery died of pneumonia.") if m.relation == "causeOfDeath"
-        )
+        [cause] = extractor.extract("Maud Ellery died of pneumonia.")
+        return cause.confidence
 
     assert confidence() > ACCEPTANCE_BAR
     monkeypatch.setattr("kgupdate.extract.windows._CLEAR_EDGES", 2)

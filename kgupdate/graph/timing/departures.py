@@ -36,10 +36,10 @@ def is_news(sentence: str, day: str) -> bool:
     """The sentence tells of an ending at about the time of its document, whose ISO date is `day`."""
     if _PLAINLY_NEWS.search(sentence):
         return True
-    return bool(_ANY_DEPARTURE.search(sentence)) and not _looks_back(sentence, day)
+    return bool(_ANY_DEPARTURE.search(sentence)) and not looks_back(sentence, day)
 
 
-def _looks_back(sentence: str, day: str) -> bool:
+def looks_back(sentence: str, day: str) -> bool:
     return (
         _LOOKS_BACK.search(sentence) is not None
         or any(year < day[:4] for year in _YEAR.findall(sentence))
