@@ -4,8 +4,9 @@ import re
 import secrets
 import shutil
 import threading
+import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import pyoxigraph
@@ -17,7 +18,9 @@ from kgupdate.stores.purging import PURGE_PENDING, SNAPSHOTS, clean_copy, swap, 
 
 _QUADS_IN_MEMORY = 150_000
 """RocksDB keeps recent writes in memory until they are flushed."""
-_UNWRITABLE = re.compile("No space left|Disk quota exceeded|Read-only file system|Permission denied|not permitted")
+_UNWRITABLE = re.compile(
+    "No space left|File too large|Disk quota exceeded|Read-only file system|Permission denied|not permitted"
+)
 
 
 class EmbeddedStore(Store):
@@ -74,15 +77,13 @@ class EmbeddedStore(Store):
     @contextmanager
     def snapshot(self) -> Iterator[Path]:
         """A copy as of now, made of hard links, for another process to read. A purge removes it."""
-        if self._unwritable:  # then it doesn't change, and is its own snapshot
-            yield self._folder
-            return
         target = self._folder / SNAPSHOTS / secrets.token_hex(8)
         try:
-            with self._translated_errors():
-                target.parent.mkdir(exist_ok=True)
-                self._store.backup(target)
-            yield target
+            if not self._unwritable:
+                with self._translated_errors(), suppress(OSError), self._noting_failure():  # a backup flushes
+                    target.parent.mkdir(exist_ok=True)
+                    self._store.backup(target)
+            yield self._folder if self._unwritable else target  # what can't change is its own snapshot
         finally:
             shutil.rmtree(target, ignore_errors=True)
 
@@ -133,18 +134,33 @@ class EmbeddedStore(Store):
 
     @contextmanager
     def _to_write(self) -> Iterator[None]:
-        """After one write has failed, RocksDB refuses all others until it is opened again."""
         with self._writing, self._translated_errors():
             if self._unwritable:
-                self._store = pyoxigraph.Store.read_only(str(self._folder))  # frees the lock, and serves meanwhile
-                self._open()
+                self._reopen()
             if self._unwritable:
                 raise StoreError(f"the store {self.location} can only be read: {self._unwritable}")
-            try:
+            with self._noting_failure():
                 yield
-            except OSError as error:
-                self._unwritable = str(error)
-                raise
+
+    @contextmanager
+    def _noting_failure(self) -> Iterator[None]:
+        """After one write has failed, RocksDB refuses all others until it is opened again."""
+        try:
+            yield
+        except OSError as error:
+            self._unwritable = str(error)
+            raise
+
+    def _reopen(self) -> None:
+        """Queries are answered meanwhile. One that was under way keeps the lock until its last row is read."""
+        self._store = pyoxigraph.Store.read_only(str(self._folder))
+        self.writes += 1
+        for _ in range(50):
+            with suppress(StoreInUseError), self._translated_errors():
+                self._open()
+                return
+            time.sleep(0.1)
+        raise self._in_use()
 
     @contextmanager
     def _translated_errors(self) -> Iterator[None]:

@@ -110,3 +110,18 @@ def test_a_purge_that_fails_is_made_good_by_erasing_again(tmp_path, monkeypatch)
         with pytest.raises(NotFoundError):
             graph.entity_erase("Ada Quist")
     assert not on_disk()
+
+
+def test_a_snapshot_without_room_fails_no_query_and_no_later_write():
+    script = f"""if True:
+        import resource, time, kgupdate, pyoxigraph
+        graph = kgupdate.KnowledgeGraph()
+        graph.add([{POET}])
+        resource.setrlimit(resource.RLIMIT_FSIZE, (0, resource.RLIM_INFINITY))
+        with graph.store.snapshot() as folder:
+            print(len(pyoxigraph.Store.read_only(str(folder))) > 0)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
+        under_way = [graph.query("SELECT * {{ GRAPH ?g {{ ?s ?p ?o }} }}")]
+        time.sleep = lambda seconds: under_way.clear()
+        print(graph.add([{POET} | dict(document="later")]).documents)"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "True\n1\n"
