@@ -23,6 +23,8 @@ class Meaning(NamedTuple):
     value: str | None = None
     """The type of the value, or `date`, `number` or `text`."""
     single_valued: bool = False
+    one_holder: bool = False
+    """It is an office that one person holds at a time."""
 
 
 @cache
@@ -30,7 +32,7 @@ def _meanings() -> dict[str, Meaning]:
     found: dict[str, Meaning] = {}
     for wordings, becomes, owner, value, single in table("attributes.tsv"):
         relation, label = (becomes.removeprefix("kg:"), None) if becomes.startswith("kg:") else (None, becomes or None)
-        meaning = Meaning(relation, label, owner or None, value or None, bool(single))
+        meaning = Meaning(relation, label, owner or None, value or None, single == "yes", single == "at a time")
         found |= dict.fromkeys(wordings.split("|"), meaning)
     return found
 

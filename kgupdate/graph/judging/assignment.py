@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from itertools import count
 
-from kgupdate.graph.judging import workplace
+from kgupdate.graph.judging import succession, workplace
 from kgupdate.graph.judging.matching import Judgement
 from kgupdate.graph.state.derive import Fact, derive, mortal_end
 from kgupdate.graph.state.tally import Tally
@@ -60,9 +60,10 @@ class Assigner:
             self.settle_dependents(either.claim, self._causes.get(fact), only_workplace=not changed)
 
     def settle_dependents(self, claim: Claim, cause: str | None = None, *, only_workplace: bool = False) -> None:
-        """Its rivals, all that a death ends, and the other facts at its workplace if any there has ended."""
+        """Its rivals, its office's holders, all that a death ends, and its workplace's facts if any has ended."""
         subject, relation = claim.subject.iri or "", claim.relation
         dependents = self._memory.facts_of(subject, relation) if relation.functional and not only_workplace else []
+        dependents += succession.holders_of(claim, self._memory)
         at_work = workplace.facts_at(claim, self._memory)
         if len(at_work) > 1 or not only_workplace:
             dependents += workplace.in_order(at_work)
@@ -113,7 +114,8 @@ class Assigner:
         claim = tally.claim
         rivals = memory.facts_of(claim.entities[0], claim.relation) if claim.relation.functional else []
         others = (rival for rival in rivals if rival is not fact)
-        periods, death = workplace.periods_of(fact, memory), self._death_of(mortal_end(claim))
+        periods = succession.ended_by_successor(fact, workplace.periods_of(fact, memory), memory)
+        death = self._death_of(mortal_end(claim))
         fact.state = derive(fact, periods, others, self._users_stance(fact), death)
         memory.index(fact)
 
