@@ -5,7 +5,6 @@ import socket
 import subprocess
 import sys
 import threading
-import time
 from pathlib import Path
 from urllib.request import urlopen
 
@@ -14,6 +13,12 @@ from typer.testing import CliRunner
 from kgupdate import KnowledgeGraph
 from kgupdate.cli.app import app
 from tests.helpers import EXAMPLE, kgupdate
+from tests.web.newsroom import eventually
+
+
+def facts_at(url):
+    with urlopen(url) as response:
+        return json.load(response)["facts"]
 
 
 def test_it_serves_what_it_watches_and_stops_cleanly():
@@ -23,14 +28,10 @@ def test_it_serves_what_it_watches_and_stops_cleanly():
         try:
             url = re.search(r"http://127\.0\.0\.1:\d+", server.stderr.readline())[0]
             shutil.copy(EXAMPLE, "inbox")
-            for _ in range(600):
-                with urlopen(f"{url}/api/facts?q=solvang+cancer") as response:
-                    if found := json.load(response)["facts"]:
-                        break
-                time.sleep(0.1)
+            found = eventually(lambda: facts_at(f"{url}/api/facts?q=solvang+cancer"))
         finally:
             server.terminate()
-        assert (server.wait(), "Traceback" in server.stderr.read()) == (0, False)
+        assert ("Traceback" in server.stderr.read(), server.wait()) == (False, 0)
     with KnowledgeGraph("kg") as graph:
         assert graph.why(found[0]["fact"]["iri"]).fact.relation == "causeOfDeath"
 

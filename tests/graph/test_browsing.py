@@ -36,6 +36,8 @@ def shown(library):
 
 def test_a_catalogue_that_is_kept_up_equals_a_new_one(monkeypatch):
     monkeypatch.setattr(upkeep, "_ARRIVALS_A_STEP", 4)
+    monkeypatch.setattr("kgupdate.graph.browsing.library._SECONDS_TO_WAIT", None)
+    monkeypatch.setattr("kgupdate.graph.browsing.library._SECONDS_TO_YIELD", 0)
     with KnowledgeGraph("kg") as graph, closing(Library(graph.store)) as kept:
         facts = stock(graph)
         changes = [

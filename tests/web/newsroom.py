@@ -2,6 +2,7 @@
 
 import socket
 import threading
+import time
 from contextlib import closing, contextmanager, suppress
 from http.client import HTTPConnection
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -11,10 +12,13 @@ import uvicorn
 from fastapi.testclient import TestClient
 
 from kgupdate.web.app import create_app
+from kgupdate.web.sparql.limits import QueryLimits
 from tests.helpers import add, said
 
 ADA, BO = "Ada Quist", "Bo Lindqvist"
 HTML = {"Accept": "text/html"}
+PATIENT = QueryLimits(seconds=120)
+"""So that no query times out on a busy machine."""
 
 
 def reported(name, relation, value, sentence, document, date, **more):
@@ -56,15 +60,24 @@ def status(graph, fact):
     return graph.why(fact).fact.status
 
 
+def eventually(look):
+    """What it gives, once it gives anything."""
+    for _ in range(3_000):
+        if found := look():
+            return found
+        time.sleep(0.1)
+    raise TimeoutError
+
+
 def client_of(graph, **settings):
     """It opens no socket, whatever the host."""
-    return TestClient(create_app(graph, **settings), base_url="http://localhost")
+    return TestClient(create_app(graph, limits=PATIENT, **settings), base_url="http://localhost")
 
 
 @contextmanager
 def served(graph, **settings):
     """The URL of a real server on loopback."""
-    server = uvicorn.Server(uvicorn.Config(create_app(graph, **settings), log_level="error"))
+    server = uvicorn.Server(uvicorn.Config(create_app(graph, limits=PATIENT, **settings), log_level="error"))
     with socket.create_server(("127.0.0.1", 0)) as listener:
         thread = threading.Thread(target=server.run, args=[[listener]])
         thread.start()

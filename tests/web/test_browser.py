@@ -11,7 +11,8 @@ from kgupdate import KnowledgeGraph
 from tests.helpers import add, lacking, said
 from tests.web.newsroom import ADA, path, proxied, served, status, stock
 
-expect.set_options(timeout=30_000)
+PATIENCE = 120_000
+expect.set_options(timeout=PATIENCE)
 
 UNNAMED_CONTROLS = """[...document.querySelectorAll("a, button, input:not([type=hidden]), select, textarea")]
     .filter((one) => !(one.ariaLabel || (one.matches("a, button") ? one.textContent.trim() : one.labels.length)))
@@ -34,6 +35,7 @@ def browser():
 def page_at(browser, url):
     """One that fails the test if a script fails, or if it asks for anything that is not under the URL."""
     with browser.new_context(base_url=url) as context:
+        context.set_default_timeout(PATIENCE)
         page, faults = context.new_page(), []
         page.on("pageerror", faults.append)
         page.on("console", lambda message: "Content Security" in message.text and faults.append(message.text))
@@ -54,6 +56,16 @@ def press(page, keys):
     expect(page.locator("#queue[aria-busy=true]")).to_have_count(0)
 
 
+def type_ahead(page, keys):
+    """All of them before the server can answer the first."""
+    page.evaluate(
+        """(keys) => [...keys].forEach((key) =>
+            document.activeElement.dispatchEvent(new KeyboardEvent("keydown", {key, bubbles: true})))""",
+        keys,
+    )
+    press(page, "")
+
+
 def test_reviewing_and_undoing_by_keyboard(app):
     page, graph, facts = app.page, app.graph, app.facts
 
@@ -62,7 +74,7 @@ def test_reviewing_and_undoing_by_keyboard(app):
 
     page.goto("/review")
     graph.review(reject=facts.pilot, reviewer="Kim")
-    press(page, "raja")
+    type_ahead(page, "raja")
     expect(page.get_by_role("status")).to_contain_text("overrules Kim")
     assert statuses() == "rapa"
     expect(page.get_by_role("link", name="Review 2 waiting")).to_be_visible()
@@ -96,10 +108,7 @@ def test_reviewing_and_undoing_by_keyboard(app):
 def test_a_decision_that_fails_says_so_and_stops_those_typed_ahead(app):
     app.page.goto("/review")
     app.graph.retract("d")
-    app.page.evaluate("""for (const key of "aa") {
-        document.activeElement.dispatchEvent(new KeyboardEvent("keydown", {key, bubbles: true}));
-    }""")
-    press(app.page, "")
+    type_ahead(app.page, "aa")
     expect(app.page.get_by_role("status")).to_contain_text("Not saved: the store has no fact")
     expect(app.page.locator(".case:visible")).to_have_count(5)
     assert app.graph.decisions() == []

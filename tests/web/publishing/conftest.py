@@ -1,13 +1,13 @@
 from contextlib import ExitStack
+from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
 from fastapi.testclient import TestClient
 
 from kgupdate.web.app import create_app
-from kgupdate.web.sparql.limits import QueryLimits
 from tests.helpers import add, load_turtle, said
-from tests.web.newsroom import served
+from tests.web.newsroom import PATIENT, served
 
 BASE = "https://kg.example.org/"
 SECRETS = ("smuggler", "Quill", "arsonist", "Rhea", "/home/", "salary", "proposed", "rejected")
@@ -43,7 +43,7 @@ def client_of(graph):
     with ExitStack() as stack:
 
         def client(headers=None, **limits):
-            app = create_app(graph, host="0.0.0.0", password="open sesame", limits=QueryLimits(**limits))
+            app = create_app(graph, host="0.0.0.0", password="open sesame", limits=replace(PATIENT, **limits))
             return stack.enter_context(TestClient(app, "http://localhost", headers=headers, follow_redirects=False))
 
         yield client

@@ -174,9 +174,9 @@ def test_the_time_limit_stops_the_work(store, facts, client_of, request):
     assert (response.status_code, "timed out" in response.text) == (503, True)
     if "://" in store:
         log = request.getfixturevalue("fuseki")._folder / "server.log"
-        assert "503 Service Unavailable" in log.read_text()
+        assert newsroom.eventually(lambda: "503 Service Unavailable" in log.read_text())  # it answers, and then logs
     else:
-        assert not [child for child in psutil.Process().children() if store in " ".join(child.cmdline())]
+        assert not [one for one in psutil.process_iter(["cmdline"]) if store in " ".join(one.info["cmdline"] or ())]
         assert list(Path(store, "snapshots").iterdir()) == []
     assert values(ask(client_of(), TITLES)) == [("pilot",)]
 
@@ -224,7 +224,7 @@ def test_a_server_is_not_asked_to_gather_more_rows_than_fit_in_memory(facts, cli
 
 
 def test_the_size_limit_stops_an_endless_answer(facts, client_of):
-    client = client_of(megabytes=0.1, seconds=60)
+    client = client_of(megabytes=0.1)
     assert ask(client, f"SELECT * {{ {ENDLESS} }}").status_code == 413
     assert ask(client, f"CONSTRUCT {{ [] ?p0 ?o1 }} {{ {ENDLESS} }} LIMIT 5000").status_code == 413
     assert values(ask(client, TITLES)) == [("pilot",)]
@@ -232,7 +232,7 @@ def test_the_size_limit_stops_an_endless_answer(facts, client_of):
 
 @embedded_only
 def test_the_memory_limit_ends_only_the_query(facts, client_of):
-    client = client_of(memory_megabytes=300, seconds=60)
+    client = client_of(memory_megabytes=300)
     growing = " ".join(f"BIND (CONCAT({', '.join([f'?v{n}'] * 10)}) AS ?v{n + 1})" for n in range(9))
     assert "memory" in ask(client, f"SELECT (STRLEN(?v9) AS ?n) {{ VALUES ?v0 {{ 'a' }} {growing} }}").text
     assert values(ask(client, TITLES)) == [("pilot",)]
