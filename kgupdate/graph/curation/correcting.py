@@ -4,6 +4,7 @@ from kgupdate.attributes.mentions import corrected
 from kgupdate.dates import resolve
 from kgupdate.errors import InputError, NotFoundError
 from kgupdate.graph.judging.matching import DefaultNovelty
+from kgupdate.graph.judging.succession import holders_of
 from kgupdate.graph.linking.linker import Linker, prefetch
 from kgupdate.graph.linking.statements import Statement, statements_of
 from kgupdate.graph.state.derive import Fact
@@ -59,7 +60,7 @@ def _standing(batch: Batch, fact: Fact, ruling: Ruling) -> tuple[bool, str | Non
         return True, batch.now[:10]
     if ruling.ended is False and period.ended:
         return False, period.start
-    if ruling.ended is False and not fact.state.in_force:
+    if ruling.ended is False and not fact.state.in_force and not holders_of(fact.state.claim, batch.memory):
         raise InputError("a death, or the end of an employment, has ended this; reject or correct that fact")
     return period.ended, period.end if period.ended else period.start
 
