@@ -29,9 +29,7 @@ def serve(
     graph: "KnowledgeGraph",
     options: "ReadOptions",
     make_extractor: MakeExtractor,
-    sources: Annotated[
-        list[str] | None, typer.Argument(metavar="[SOURCE]...", help="Feeds or folders to watch.")
-    ] = None,
+    sources: Annotated[list[str] | None, typer.Argument(metavar="SOURCE", help="Feeds or folders to watch.")] = None,
     watch: Annotated[bool, typer.Option("--watch", help="Watch these, or the `sources` of kgupdate.toml.")] = False,
     port: Annotated[int, option("port", "0 takes any free one.", min=0, max=65535, metavar="N")] = 8000,
     host: Annotated[str, option("host", "Beyond loopback, maintainers sign in.", metavar="ADDRESS")] = "127.0.0.1",

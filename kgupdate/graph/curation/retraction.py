@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from pathlib import Path
 
 from pyoxigraph import Literal
 
@@ -15,8 +16,9 @@ from kgupdate.stores.sparql import fill
 
 
 def retract(batch: Batch, id_or_url: str) -> None:
-    """A URL stands for every document that was read from that page."""
-    ids = dict.fromkeys([id_or_url, *_ids_at(batch.memory.store, id_or_url)])
+    """A URL stands for every document that was read from that page, and a relative path for its file."""
+    others = _ids_at(batch.memory.store, id_or_url) if is_url(id_or_url) else [str(Path(id_or_url).absolute())]
+    ids = dict.fromkeys([id_or_url, *others])
     retracted = [document_id for document_id in ids if batch.retract(document_id)]
     if not retracted:
         raise NotFoundError(f"the store has read no document with the id or URL {id_or_url!r}; `why FACT` shows them")
@@ -32,8 +34,6 @@ def without_retracted(store: Store, documents: Sequence[Document]) -> list[Docum
 
 
 def _ids_at(store: Store, url: str) -> list[str]:
-    if not is_url(url):
-        return []
     address = page_address(url)
     # The store narrows them down by a word that no spelling of the URL can lack.
     word = max(re.findall("[a-z0-9]+", address.lower()), key=len, default="")
