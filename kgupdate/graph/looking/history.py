@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple, Self
 
 from kgupdate.graph.looking.views import Citation, DecisionView, FactView, citations, decision_view, fact_view
 from kgupdate.graph.stored import lookup
@@ -10,6 +11,17 @@ from kgupdate.graph.stored.model import Head, number_of
 from kgupdate.graph.stored.vocabulary import KG
 from kgupdate.stores.base import Row, Store
 from kgupdate.stores.sparql import fill
+
+
+class Place(NamedTuple):
+    """Of a change in the log."""
+
+    revision: int
+    change: int = 0
+
+    @classmethod
+    def from_iri(cls, iri: str) -> Self:
+        return cls(number_of(iri.partition("#")[0]), number_of(iri))
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,8 +49,7 @@ def changes(
 
 def changes_in(store: Store, revisions: Iterable[Row], limit: int | None = None) -> list[Change]:
     times = {row["revision"].value: row["time"].value for row in revisions}
-    iris = lookup.pointing_at(store, KG.inRevision, times)
-    iris.sort(key=lambda iri: (number_of(iri.partition("#")[0]), number_of(iri)))
+    iris = sorted(lookup.pointing_at(store, KG.inRevision, times), key=Place.from_iri)
     return _describe_changes(store, iris[-limit:] if limit else iris, times)
 
 

@@ -9,6 +9,7 @@ from kgupdate.graph.stored import lookup
 from kgupdate.graph.stored.model import State
 from kgupdate.graph.stored.vocabulary import PUBLISHED, records_graph
 from kgupdate.graph.writing import quads
+from kgupdate.graph.writing.batch import is_accepted
 from kgupdate.ontology import Relation
 from kgupdate.stores.base import Store
 from kgupdate.stores.sparql import Fragment, PlainQuad, fill
@@ -40,4 +41,4 @@ def property_records(store: Store, facts: Mapping[Fact, State | None]) -> tuple[
 
 def _uses(states: list[State | None]) -> set[tuple[Relation, bool]]:
     """Each open attribute, with whether its fact is published."""
-    return {(s.claim.relation, s.status == "accepted") for s in states if s and s.claim.relation.kind == "open"}
+    return {(s.claim.relation, is_accepted(s)) for s in states if s and s.claim.relation.kind == "open"}

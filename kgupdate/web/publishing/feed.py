@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 from itertools import islice
-from typing import Annotated, NamedTuple, Self
+from typing import Annotated, NamedTuple
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 from fastapi import APIRouter, Query, Request, Response
 
-from kgupdate.graph.looking.history import revisions_between
+from kgupdate.graph.looking.history import Place, revisions_between
 from kgupdate.graph.looking.views import memory_of
 from kgupdate.graph.stored import lookup
 from kgupdate.graph.stored.lookup import Record
-from kgupdate.graph.stored.model import Head, number_of
+from kgupdate.graph.stored.model import Head
 from kgupdate.graph.stored.vocabulary import DCT, KG, PROV, SCHEMA
 from kgupdate.sources.urls import is_on_the_web
 from kgupdate.stores.base import Store
@@ -26,17 +26,6 @@ _PUBLIC_KINDS = ("added", "confirmed", "refined", "ended", "reopened", "moved")
 _NEVER = "1970-01-01T00:00:00Z"
 
 router = APIRouter()
-
-
-class Place(NamedTuple):
-    """Of a change in the log."""
-
-    revision: int
-    change: int = 0
-
-    @classmethod
-    def from_iri(cls, iri: str) -> Self:
-        return cls(number_of(iri.partition("#")[0]), number_of(iri))
 
 
 class Entry(NamedTuple):
