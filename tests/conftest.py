@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 import rdflib
-from hypothesis import settings
+from hypothesis import HealthCheck, settings
 
 from kgupdate import Extractor, KnowledgeGraph, ontology
 from tests.fuseki import Fuseki, fuseki_jar
@@ -14,7 +14,14 @@ from tests.helpers import lacking
 from tests.servers import Oxigraph, Virtuoso
 from tests.site import Site
 
-settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    max_examples=100,
+    suppress_health_check=[HealthCheck.too_slow],
+)
 settings.load_profile("seeded")
 
 

@@ -6,6 +6,8 @@ import socket
 import subprocess
 import sys
 import time
+from contextlib import suppress
+from itertools import cycle, islice
 from pathlib import Path
 
 import pytest
@@ -17,12 +19,16 @@ ROW_LIMIT = 10_000
 SERVERS = ["fuseki", "virtuoso", "oxigraph"]
 on_every_store = pytest.mark.parametrize("store", ["embedded", *SERVERS], indirect=True)
 on_every_server = pytest.mark.parametrize("store", SERVERS, indirect=True)
+_PORTS_EACH = 50
+_PORTS = cycle([12_000 + os.getpid() % 400 * _PORTS_EACH + number for number in range(_PORTS_EACH)])
 
 
 def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
+    """It stays free until its server starts: the system hands out only higher ones, and each process has its own."""
+    for port in islice(_PORTS, _PORTS_EACH):
+        with suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            return port
+    raise RuntimeError("no port is free")
 
 
 class Server:

@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     from kgupdate.training.evaluation import Evaluation, Score
     from kgupdate.training.job import Trained
 
-Labelled = Annotated[list[str], typer.Argument(metavar="FILE...", help="Labelled documents, as JSON Lines.")]
+Labelled = Annotated[list[str], typer.Argument(metavar="FILE", help="Labelled documents, as JSON Lines.")]
 
 Out = Annotated[Path, typer.Option(metavar="DIR", help="The model folder to write.")]
 Dev = Annotated[list[str] | None, typer.Option(metavar="FILE", help="Labelled documents, to calibrate confidence on.")]
@@ -65,7 +65,7 @@ def labels(
 
 @train.command()
 def wikipedia(
-    dumps: Annotated[list[str], typer.Argument(metavar="DUMP...", help="MediaWiki XML dumps, compressed or not.")],
+    dumps: Annotated[list[str], typer.Argument(metavar="DUMP", help="MediaWiki XML dumps, compressed or not.")],
     out: Out,
     mapping: Annotated[str, typer.Option(metavar="extended|paper", help="From attributes to relations.")] = "extended",
     ontology: Ontology = None,

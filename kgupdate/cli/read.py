@@ -112,7 +112,7 @@ def add(
 def load(
     graph: "KnowledgeGraph",
     files: Annotated[
-        list[str], typer.Argument(metavar="FILE...", help="Turtle, N-Triples, TriG, N-Quads, RDF/XML or JSON-LD.")
+        list[str], typer.Argument(metavar="FILE", help="Turtle, N-Triples, TriG, N-Quads, RDF/XML or JSON-LD.")
     ],
     into: Annotated[str | None, typer.Option("--graph", metavar="IRI", help="A named graph for the triples.")] = None,
 ) -> None:

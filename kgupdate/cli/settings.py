@@ -34,7 +34,7 @@ def option(name: str, help_text: str, **more: Any) -> Any:
 Sources = Annotated[
     list[str],
     typer.Argument(
-        metavar="SOURCE...",
+        metavar="SOURCE",
         help="Files, folders or URLs: feeds, pages, crawls, JSON, tables, text or Markdown. - is standard input.",
     ),
 ]

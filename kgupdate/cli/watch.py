@@ -58,9 +58,7 @@ def watch(
     make_extractor: MakeExtractor,
     sources: Annotated[
         list[str] | None,
-        typer.Argument(
-            metavar="[SOURCE]...", help="Feeds, folders or OPML files. Default: `sources` in kgupdate.toml."
-        ),
+        typer.Argument(metavar="SOURCE", help="Feeds, folders or OPML files. Default: `sources` in kgupdate.toml."),
     ] = None,
     once: Annotated[bool, typer.Option("--once", help="Look at each source once, and end.")] = False,
     interval: Interval = None,

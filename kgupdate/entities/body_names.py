@@ -10,7 +10,7 @@ from kgupdate.entities.text import FILLERS, contains, fold, singular
 
 _LEGAL_FORMS = frozenset(
     """inc incorporated corp corporation co company ltd limited plc llc llp lp gmbh ag sa nv bv pty spa fc oy oyj
-    and""".split()  # as in "Acme & Co."
+    ab asa aps se kgaa sarl srl pte pvt sdn bhd pjsc ojsc and""".split()  # as in "Acme & Co."
 )
 _WORD = re.compile(r"\w+")
 _SPELLED_OUT = {

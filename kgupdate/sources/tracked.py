@@ -23,7 +23,7 @@ from kgupdate.stores.sparql import query_form
 Tracked = FilePath | Iterable[Entity | Mapping[str, Any] | str]
 
 _TABLES = (".csv", ".tsv", ".xlsx")
-_MAY_BE_A_SURNAME = re.compile("[A-Z][^A-Z.]")  # "Sa", "Co"
+_MAY_BE_A_SURNAME = re.compile("[A-Z][^A-Z.]|Asa")  # as "Sa" and "Co" may
 
 
 def query_in(track: Tracked | None) -> str | None:

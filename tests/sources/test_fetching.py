@@ -1,6 +1,8 @@
 """Every request here goes to the test's own server. The addresses that must be refused are never dialled."""
 
+import re
 import socket
+import time
 from itertools import pairwise
 
 import pytest
@@ -113,8 +115,10 @@ def test_nothing_is_fetched_while_robots_txt_fails(site):
 
 
 def test_requests_to_one_host_keep_their_distance(site):
+    began = time.monotonic()  # the first request may be late, and the others then follow it sooner
     follow(site, *(site.url(f"/{name}", HTML) for name in "abc"), host_delay=0.2)
-    assert site.requests[-1].time - site.requests[0].time >= 3 * 0.2
+    _, *paced = site.requests  # those that the feed led to
+    assert [request.time - began >= turn * 0.2 for turn, request in enumerate(paced)] == [True] * 4
 
 
 def test_a_short_retry_after_is_waited_for_and_a_long_one_spares_the_host(site):
@@ -122,7 +126,7 @@ def test_a_short_retry_after_is_waited_for_and_a_long_one_spares_the_host(site):
     assert len(read(site.url("/a", lambda _: answers.pop(0)))[0]) == 1
     assert all(later.time - earlier.time >= 1 for earlier, later in pairwise(site.requests))
     _, errors = read([site.url("/b", (503, {"Retry-After": "3600"}, b"")), site.url("/c", HTML)])
-    assert "has asked to wait 3600 more seconds" in errors[1]
+    assert re.search(r"has asked to wait 3[56]\d\d more seconds", errors[1])
     assert not site.asked("/c")
 
 

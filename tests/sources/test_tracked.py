@@ -101,6 +101,8 @@ def test_a_company_is_also_tracked_without_its_legal_form():
         "The Tessaly Company",
         "Acme & Co.",
         "Meridale Foods S.p.A.",
+        "Orsa Steel AB",
+        "Lumo Foods Pte. Ltd.",
         "Zenith, Inc.",
         "Zenith AG",
         "Eduardo Sa",
@@ -112,6 +114,8 @@ def test_a_company_is_also_tracked_without_its_legal_form():
         ("Tessaly",),
         ("Acme",),
         ("Meridale Foods",),
+        ("Orsa Steel",),
+        ("Lumo Foods",),
         *[()] * 6,
     ]
 

@@ -133,6 +133,8 @@ def test_a_folder_gives_its_new_and_changed_files_and_reports_a_bad_one_once(emb
     assert (look(embedded, "inbox"), asserted(embedded)) == (1, [ADA])
     Path("inbox/a.txt").write_text("Ida Burns died of pneumonia.")
     assert (look(embedded, "inbox"), asserted(embedded)) == (0, [IDA])
+    embedded.retract("inbox/a.txt")
+    assert asserted(embedded) == []
 
 
 def test_a_failing_feed_backs_off_and_a_hanging_one_holds_up_no_other(embedded, site, look):

@@ -2,6 +2,7 @@
 
 import bz2
 import json
+import signal
 import subprocess
 import sys
 from contextlib import ExitStack
@@ -146,7 +147,7 @@ def test_a_cluster_that_loses_a_worker_labels_the_same(dump):
         with Client(address, timeout=60, set_as_default=False) as client:
             client.wait_for_workers(2, timeout=60)
         on_cluster = labelled(dump, "cluster", address, lambda status: status.startswith("Labelled") and victim.kill())
-        assert victim.poll() is not None
+        assert victim.wait(60) == -signal.SIGKILL
     assert on_cluster == labelled(dump, "local")
 
 
