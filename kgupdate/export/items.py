@@ -5,8 +5,9 @@ from collections.abc import Collection, Iterable
 from kgupdate.entities.names import is_distinctive, types_agree
 from kgupdate.graph.linking.whereabouts import ABROAD, may_be_another
 from kgupdate.graph.users.mappings import WIKIDATA, Vocabulary
-from kgupdate.graph.users.spellings import spellings
+from kgupdate.graph.users.spellings import phrase_spellings, spellings
 from kgupdate.graph.users.things import NOT_A_PERSON
+from kgupdate.graph.users.well_known import well_known_item
 from kgupdate.graph.working.memory import Memory
 from kgupdate.novelty.claims import Claim
 from kgupdate.novelty.values import Value
@@ -39,6 +40,12 @@ class Items:
     def namesake(self, thing: Value) -> str | None:
         """The one item with the name and type of a thing that isn't linked."""
         return self._namesakes.get(thing.iri or "")
+
+    def or_well_known(self, value: Value) -> Value:
+        """Wikidata has an item for "France" or "journalist", whether the store shows it or not."""
+        if self.is_item(value) or self._wikibase.wikibase != WIKIDATA:
+            return value
+        return value._replace(iri=well_known_item(phrase_spellings(value.text)) or value.iri)
 
     def to_compare(self, claim: Claim) -> Claim:
         """With every namesake in place of its thing, since a name is enough to keep a fact out of the export."""

@@ -34,6 +34,13 @@ class NeedsAttentionError(Exception):
     """A fact can't be added as it stands. The message says why."""
 
 
+class NoItemError(NeedsAttentionError):
+    def __init__(self, thing: Value, likely: str | None) -> None:
+        hint = f"; if this is it, run `kgupdate entity link {thing.iri} {likely}`" if likely else ""
+        super().__init__(f"no item for {thing.text}{hint}")
+        self.name = thing.text
+
+
 class Comparison:
     """Of one batch of facts with the Wikibase."""
 
@@ -81,7 +88,7 @@ class Comparison:
         if not additions:
             raise NeedsAttentionError(f"the store has only the name of {possible[0].subject.iri}; load its export")
         if stance.unnamed and claim.relation.functional:
-            raise NeedsAttentionError(f"it may repeat {stance.unnamed}, whose label is not in the store")
+            raise NeedsAttentionError(f"it may repeat {stance.unnamed}; load that item's label")
         if any(not held.unmarried for held in self._held_between(claim, additions[0])):
             raise NeedsAttentionError("the Wikibase has this value with other qualifiers, and the two would be mixed")
         if stance.held and claim.relation.functional:
@@ -93,11 +100,12 @@ class Comparison:
         subject, mapped, value, claim = statement
         if mapped.takes_things and not value.iri:
             value = value._replace(iri=self._phrases.get(value.text))
+        if claim.relation.kind in ("phrase", "place"):
+            value = self._items.or_well_known(value)
         for thing in (subject, value) if value.iri or mapped.takes_things else (subject,):
             if not self._items.is_item(thing):
                 likely = self._items.namesake(thing) or (stance.unnamed if thing.iri else None)
-                hint = f"; if that is {likely}, use `kgupdate entity link`" if likely else ""
-                raise NeedsAttentionError(f"no item for {thing.text}{hint}")
+                raise NoItemError(thing, likely)
         if value.quantity or (claim.relation.kind == "date" and not value.date):
             raise NeedsAttentionError(f"{value.text} is no item, text or date")
         qualifiers = self._qualifiers(claim) | ({} if fact.state.in_force else self._end(fact))
@@ -110,7 +118,7 @@ class Comparison:
         if not has_ended or held is None or held.ended or stance.match is not Match.SAME or self._has_died(claim):
             return []
         if held.full_statement is None:
-            raise NeedsAttentionError("it has ended, and the store doesn't show whether the Wikibase says so")
+            raise NeedsAttentionError("it has ended; load the item's full statements, to tell if the Wikibase says so")
         subject_iri, property_id, value_iri = held.full_statement
         subject, value = Value(subject_iri, subject_iri), Value(value_iri, value_iri)
         addition = Addition(subject, property_id, value, self._end(fact), fact.best_of(reports))

@@ -123,9 +123,9 @@ def test_an_end_goes_on_the_statement_that_is_there(wikidata):
 def test_a_name_alone_adds_nothing_to_a_person(graph):
     add(graph, *(report(ADA, "award", prize, prize, "2020-01-01") for prize in ("Big Prize", "Small Medal")))
     load_items(graph)
-    hint = f"no item for {ADA}; if that is {WIKIDATA}entity/Q1, use `kgupdate entity link`"
-    assert commands(graph) == ([], [hint])
-    graph.entity_link(next(fact.subject for fact in graph.facts(ADA) if fact.iri), f"{WIKIDATA}entity/Q1")
+    lines, [reason] = commands(graph)
+    assert lines == []
+    graph.entity_link(*re.fullmatch(rf"no item for {ADA}; .* `kgupdate entity link (\S+) (\S+)`", reason).groups())
     assert commands(graph) == (["Q1 P166 Q14"], [])
 
 
@@ -223,6 +223,37 @@ def test_an_office_is_found_under_its_usual_label(wikidata, title, found):
     load_items(wikidata, 'wd:Q50 rdfs:label "Prime Minister of Norway"@en .')
     add(wikidata, about("Q2", "Bo Lind", "title", title))
     assert commands(wikidata)[0] == (["Q2 P39 Q50"] if found else [])
+
+
+@pytest.mark.parametrize(
+    ("relation", "value", "lines"),
+    [
+        ("nationality", "French", ["Q2 P27 Q142"]),
+        ("nationality", "Scottish", []),
+        ("title", "Journalist", ["Q2 P106 Q1930187"]),
+        ("title", "conductor", []),
+        ("title", "US Vice-President", ["Q2 P39 Q11699"]),
+        ("causeOfDeath", "heart attack", ["Q2 P509 Q12152"]),
+        ("causeOfDeath", "suicide", ["Q2 P1196 Q10737"]),
+        ("memberOf", "France", []),
+    ],
+)
+def test_wikidatas_commonest_values_need_not_be_loaded(wikidata, relation, value, lines):
+    wikidata.review(accept=[outcome.fact for outcome in add(wikidata, about("Q2", "Bo Lind", relation, value))])
+    assert commands(wikidata)[0] == lines
+
+
+def test_the_notes_tell_how_to_get_more_and_loading_an_item_does(wikidata, caplog):
+    facts = ("employeeOf", "Initech", 0.99), ("founderOf", "Initech", 0.99), ("title", "cook", 0.99)
+    facts += (("award", "Small Medal", 0.3),)
+    add(wikidata, *(about("Q2", "Bo Lind", relation, value, confidence=sure) for relation, value, sure in facts))
+    assert commands(wikidata)[0] == []
+    assert [re.sub(r"\. .*?(: |$)", " ", note).strip() for note in caplog.messages] == [
+        "facts of your items that need another item: 3 Initech; cook",
+        "facts of your items that are only proposed: 1",
+    ]
+    load_items(wikidata, 'wd:Q60 rdfs:label "Initech"@en ; wdt:P31 wd:Q4830453 .')
+    assert commands(wikidata)[0] == ["Q2 P108 Q60", "Q60 P112 Q2"]
 
 
 def test_an_item_that_is_given_by_its_iri_and_not_loaded_is_compared_with_nothing(wikidata):

@@ -2,19 +2,25 @@
 
 import logging
 import re
+from collections import Counter
+from collections.abc import Iterator
 from urllib.parse import quote as escaped
+
+from pyoxigraph import Literal
 
 from kgupdate.errors import InputError
 from kgupdate.export.facts import Report, selected
 from kgupdate.export.job import Format, Job, Unmatched
-from kgupdate.export.lacking import Addition, Comparison, NeedsAttentionError
+from kgupdate.export.lacking import Addition, Comparison, NeedsAttentionError, NoItemError
 from kgupdate.export.vocabularies import vocabulary_named
 from kgupdate.graph.stored.vocabulary import as_iri
 from kgupdate.graph.users.mappings import QUOTE, RETRIEVED, URL, Vocabulary
 from kgupdate.novelty.values import Value
+from kgupdate.stores.sparql import fill
 
 _PRECISIONS = {4: 9, 7: 10, 10: 11}
 _LONGEST_ON_WIKIDATA, _LONGEST_BY_DEFAULT = 1_500, 400
+_MOST_NAMED = 5
 _BREAKS_A_COMMAND = re.compile(r"\s|(?<=/)\*")
 """An IRI may hold a Unicode line break, and the start of a comment."""
 _KANA = re.compile("[\u3041-\u30fa]")
@@ -32,6 +38,7 @@ def _write(job: Job) -> None:
         logging.getLogger("kgupdate").warning("the store has no statements of %s to compare with", wikibase.name)
     written: _Written = {}
     without_items: list[Unmatched] = []
+    wanted = Counter[str]()
     for facts in selected(job):
         comparison = Comparison(job.memory(), wikibase, facts)
         for fact in facts:
@@ -42,11 +49,28 @@ def _write(job: Job) -> None:
                 additions = [addition for addition in comparison.additions(fact) if _is_first(addition, written)]
             except NeedsAttentionError as reason:
                 job.leave_out(fact.unmatched(str(reason)))
+                wanted.update([reason.name] if isinstance(reason, NoItemError) else [])
             else:
                 job.write("".join(_line(addition, wikibase) for addition in additions))
                 job.count(facts=bool(additions))
     for fact_left_out in without_items:  # last, or the many strangers in the news would bury what needs a look
         job.leave_out(fact_left_out)
+    job.out.flush()
+    for advice in _advice(job, wikibase, wanted, len(without_items)):
+        logging.getLogger("kgupdate").warning("%s", advice)
+
+
+def _advice(job: Job, wikibase: Vocabulary, wanted: Counter[str], strangers: int) -> Iterator[str]:
+    """How to get more statements. `wanted` counts the facts that lack the item of each name."""
+    if wanted:
+        names = "; ".join(name for name, _ in wanted.most_common(_MOST_NAMED))
+        yield f"facts of your items that need another item: {wanted.total():,}. Make or load those, chiefly: {names}"
+    if strangers:
+        yield f"facts about none of your items: {strangers:,}. To export some, load their items, and use `kgupdate entity link`"
+    if job.selection.is_everything:
+        [row] = job.store.select(fill("proposed-about", prefix=Literal(f"{wikibase.wikibase}entity/")))
+        if proposed := int(row["facts"].value):
+            yield f"facts of your items that are only proposed: {proposed:,}. `kgupdate review` tells why"
 
 
 def _is_first(addition: Addition, written: _Written) -> bool:

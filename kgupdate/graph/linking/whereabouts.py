@@ -12,7 +12,9 @@ from kgupdate.novelty.places import countries_of
 ABROAD = "abroad"
 """For the country of a story that is no longer at hand, and may have been any."""
 _NATIONAL = frozenset({"party", "ministry"})
-_LOCAL = frozenset("academy church club college council hospital library museum school society theatre".split())
+_LOCAL = frozenset(
+    "academy church club college council hospital library museum newspaper school society theatre".split()
+)
 
 
 def may_be_another(name: str, kind: str | None, bearer: KnownEntity, story: str | None, users: UsersData) -> bool:
@@ -37,11 +39,11 @@ def depends_on_country(name: str, kind: str | None, bearer: KnownEntity, users: 
         return False
     if kind == "place":
         return country_named(name) is None
-    mentioned = is_encyclopedic(bearer.iri) and users.is_only_described(bearer.iri)
+    description = users.description(bearer.iri) if is_encyclopedic(bearer.iri) else ""
     if kind == "person":
-        return mentioned
-    words = _NATIONAL | _LOCAL if mentioned else _NATIONAL
-    return not words.isdisjoint(fold(name)) and country_of_story(name) is None
+        return bool(description)
+    words = _NATIONAL | _LOCAL if description else _NATIONAL
+    return not words.isdisjoint(fold(f"{name} {description}")) and country_of_story(name) is None
 
 
 def _countries_meant(place: str, story: str | None) -> Collection[str | None]:

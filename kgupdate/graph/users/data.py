@@ -72,14 +72,12 @@ class UsersData:
 
     def countries(self, iris: Collection[str]) -> dict[str, set[str]]:
         """Those that each lies in, by the places around it, or else by its description."""
-        texts = {
-            iri: areas or [self._things.hints.descriptions.get(iri, "")] for iri, areas in self.areas(iris).items()
-        }
+        texts = {iri: areas or [self.description(iri)] for iri, areas in self.areas(iris).items()}
         return {iri: set(filter(None, map(country_of_story, some))) for iri, some in texts.items()}
 
-    def is_only_described(self, iri: str) -> bool:
-        """An item with a description and no class."""
-        return iri in self._things.hints.descriptions
+    def description(self, iri: str) -> str:
+        """Of an item without a class. Of any other it is not fetched, and is empty."""
+        return self._things.hints.descriptions.get(iri, "")
 
     def dissolved(self, iri: str) -> int | None:
         """The year in which a body that has been described ceased to be."""

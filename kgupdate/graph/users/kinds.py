@@ -12,9 +12,7 @@ from kgupdate.graph.users.triples import Triple, Triples, theirs
 from kgupdate.ontology import kind_of_class, local_name
 from kgupdate.records import THING
 
-_AFTER_HEAD_NOUN = re.compile(
-    r" (?:of|in|for|with|from|on|at|by|to|who|whose|that|which|based|founded|located) | \(|[,;] "
-)
+_AFTER_HEAD_NOUN = re.compile(r" (?:of|in|for|with|from|on|at|by|to|who|whose|that|which|based|founded) | \(|[,;] ")
 
 
 class Kinds:

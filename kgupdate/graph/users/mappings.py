@@ -32,7 +32,7 @@ NAMING = LABEL, ALIAS
 
 EQUAL, NARROWER, INVERSE = OWL.equivalentProperty.value, RDFS.subPropertyOf.value, OWL.inverseOf.value
 TIES = EQUAL, NARROWER, INVERSE
-NOTES = KG.role.value, KG.forOffices.value, KG.ended.value, KG.unmarried.value, TYPE
+NOTES = KG.role.value, KG.forOffices.value, KG.forValue.value, KG.ended.value, KG.unmarried.value, TYPE
 """What a mapping may say of a property beside tying it."""
 _OF_THINGS = LABEL, ALIAS, TYPE, SUBCLASS, WITHIN, LOCALITY, DISSOLVED
 _OTHER_MEANINGS = *_OF_THINGS, START, END, DATE, QUALIFIER, URL, QUOTE, RETRIEVED
@@ -52,13 +52,15 @@ class Property:
     inverse: bool = False
     """Its subject is our value."""
     exact: bool = True
-    """All that ours states may be stated with it. A narrower one is only read, unless `roles` or `for_offices` fit."""
+    """All that ours states may be stated with it. A narrower one is only read, unless it `is_made_for` a claim."""
     takes_things: bool = False
     """Its values are IRIs even where ours are text, as Wikidata's occupations are."""
     roles: tuple[str, ...] = ()
     """The roles of a top member that it implies."""
     for_offices: bool = False
     """It is for posts, and not for occupations."""
+    for_values: tuple[str, ...] = ()
+    """It is the one for these texts."""
     ended: bool = False
     """What it states is over."""
     unmarried: bool = False
@@ -85,6 +87,8 @@ class Property:
 
     def is_made_for(self, claim: Claim) -> bool:
         """Whether a property that isn't `exact` fits this claim."""
+        if self.for_values:
+            return claim.value.text.lower() in self.for_values
         if self.for_offices:
             return claim.qualifier is not None or is_office(claim.value.text)
         role = claim.qualifier
@@ -189,6 +193,7 @@ def _tied(iri: str, tie: str, above: Property, said: dict[tuple[str, str], list[
         takes_things=above.takes_things or OWL.ObjectProperty.value in said[iri, TYPE],
         roles=tuple(said[iri, KG.role.value]) or (above.roles if same else ()),
         for_offices=is_noted(KG.forOffices) or (same and above.for_offices),
+        for_values=tuple(map(str.lower, said[iri, KG.forValue.value])) or (above.for_values if same else ()),
         ended=is_noted(KG.ended) or above.ended,
         unmarried=is_noted(KG.unmarried) or above.unmarried,
         labels=tuple(said[iri, LABEL]),

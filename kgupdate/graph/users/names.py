@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Iterator
-from functools import cache, cached_property
+from functools import cached_property
 from urllib.parse import unquote
 
 from pyoxigraph import Literal
@@ -11,10 +11,10 @@ from kgupdate.entities.japanese import is_japanese
 from kgupdate.graph.stored.lookup import nodes
 from kgupdate.graph.stored.vocabulary import as_iri
 from kgupdate.graph.users import mappings
-from kgupdate.graph.users.mappings import DBPEDIA, WIKIDATA
+from kgupdate.graph.users.mappings import DBPEDIA
 from kgupdate.graph.users.noticing import Usage
 from kgupdate.graph.users.triples import Triple, Triples, language_rank, theirs
-from kgupdate.resources import table
+from kgupdate.graph.users.well_known import well_known_names
 from kgupdate.stores.sparql import fill
 
 _DISAMBIGUATION = re.compile(r"(?<=\S) \([^()]*\)$")
@@ -43,7 +43,7 @@ class Names:
     def of(self, iris: Iterable[str]) -> dict[str, list[str]]:
         """The label first. An item of Wikidata that the graph doesn't label may yet be a well-known one."""
         about = self._triples.by_subject(iris := set(iris), self.predicates)
-        return {iri: self.given_in(iri, about[iri]) or _well_known_items().get(iri, []) for iri in iris}
+        return {iri: self.given_in(iri, about[iri]) or well_known_names(iri) for iri in iris}
 
     def given_in(self, iri: str, triples: Iterable[Triple]) -> list[str]:
         """The names that these triples give a thing, the label first."""
@@ -72,8 +72,3 @@ def _tagged(labels: Iterable[str], tags: Collection[str]) -> Iterator[Literal]:
     japanese = sorted(tag for tag in tags if tag in ("ja", "mul"))
     for label in labels:
         yield from (Literal(label, language=tag) for tag in (japanese if is_japanese(label) else english))
-
-
-@cache
-def _well_known_items() -> dict[str, list[str]]:
-    return {f"{WIKIDATA}entity/{item}": [label] for item, label in table("mappings/wikidata-items.tsv")}

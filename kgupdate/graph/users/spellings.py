@@ -33,7 +33,7 @@ def spellings(name: str, kind: str | None) -> list[str]:
 def phrase_spellings(phrase: str) -> set[str]:
     """Of a title, award or cause of death. The "Indian Prime Minister" may be labelled "Prime Minister of India"."""
     forms = {phrase, phrase.lower(), phrase.capitalize(), phrase.title()}
-    words = phrase.title().partition(" Of ")[0].split()
+    words = phrase.title().replace("-", " ").partition(" Of ")[0].split()
     offices = [" ".join(words[start:]) for start in range(len(words))]
     reworded = (
         f"{office} of {article}{country}"

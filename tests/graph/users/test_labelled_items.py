@@ -26,6 +26,7 @@ CASES = [
     ("Moderate Party", "political party in Denmark", "P102", "memberOf", "Sweden", False),
     ("Moderate Party", "political party in Denmark", "P102", "memberOf", "Denmark", True),
     ("Brentwood School", "day school in Essex, England", "P69", "educatedAt", US, False),
+    ("The Daily Post", "British daily newspaper", "P108", "employeeOf", "Australia", False),
     ("Acme Radio", "British broadcaster", "P108", "employeeOf", US, True),
     ("Cy Berg", "Danish politician", "P1365", "sibling", US, False),
     ("Cy Berg", "Danish politician", "P1365", "sibling", "Denmark", True),
