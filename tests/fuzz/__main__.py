@@ -18,11 +18,14 @@ import atheris
 with atheris.instrument_imports(include=["kgupdate"]):
     from tests.fuzz.targets import TARGETS
 
-if len(sys.argv) < 2 or sys.argv[1] not in TARGETS:
-    sys.exit(f"give one of these targets: {', '.join(TARGETS)}")
-logging.disable()
-program, name, *arguments = sys.argv
-check, seeds = TARGETS[name]
+    if len(sys.argv) < 2 or sys.argv[1] not in TARGETS:
+        sys.exit(f"give one of these targets: {', '.join(TARGETS)}")
+    logging.disable()
+    program, name, *arguments = sys.argv
+    check, seeds = TARGETS[name]
+    for seed in seeds:  # so that the modules which are imported on first use are instrumented too
+        check(seed)
+
 with TemporaryDirectory(prefix="kgupdate-corpus-") as scratch:
     corpus, dictionary = Path(scratch, "corpus"), Path(scratch, "words")
     corpus.mkdir()

@@ -9,6 +9,7 @@ from contextlib import chdir, contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from unittest.mock import patch
 
 from nanopub.sign_utils import verify_trusty
 from pyoxigraph import Literal, QueryResultsFormat, RdfFormat, Store, parse
@@ -306,17 +307,18 @@ def awkward_lines(name, value, sentence):
 
 
 @contextmanager
-def stores_for(data):
-    """One with the input wherever a document's text can reach, and one that has only the user's own triples.
+def store_with(data=b""):
+    """It has the user's own triples, and the input's documents wherever their text can reach.
 
-    Opening them is slow, so an input may hold several documents.
+    It is held in memory, since opening and closing a folder would take half the time.
     """
-    lines = [line for document in data.split(b"^") for line in awkward_lines(*cells(document, 3))]
-    with TemporaryDirectory() as folder, chdir(folder), KnowledgeGraph("a") as graph, KnowledgeGraph("b") as empty:
-        for one in (graph, empty):
-            load_turtle(one, "<http://www.wikidata.org/entity/Q1> rdfs:label 'Ada Quist'@en ; a foaf:Person .")
+    lines = [line for document in data.split(b"^") if document for line in awkward_lines(*cells(document, 3))]
+    with patch("pyoxigraph.Store", lambda _: Store()):
+        graph = KnowledgeGraph(Path(SCRATCH.name, "store"))
+    with graph, chdir(SCRATCH.name):
+        load_turtle(graph, "<http://www.wikidata.org/entity/Q1> rdfs:label 'Ada Quist'@en ; a foaf:Person .")
         graph.add(lines)
-        yield graph, empty
+        yield graph
 
 
 AWKWARD = '=1+1;@A "x" |y~\t\\u0041 <b> é\u2028東京~"""\r\n/* \x0b -1^Bo Lind~about 3.5 km~a b?c="d"|e#f'
@@ -325,22 +327,27 @@ AWKWARD = '=1+1;@A "x" |y~\t\\u0041 <b> é\u2028東京~"""\r\n/* \x0b -1^Bo Lind
 @target(AWKWARD)
 def rdf_exports(data):
     """rdflib shares no code with what writes them."""
-    with stores_for(data) as (graph, _):
+    with store_with(data) as graph:
+        text = {form: exported(graph, form) for form in ("nt", "ttl", "jsonld", "trig", "nq")}
         ours = {"nt": RdfFormat.N_TRIPLES, "ttl": RdfFormat.TURTLE, "jsonld": RdfFormat.JSON_LD}
-        assert len({frozenset(parse(exported(graph, form), syntax)) for form, syntax in ours.items()}) == 1
+        assert len({frozenset(parse(text[form], syntax)) for form, syntax in ours.items()}) == 1
         theirs = {"nt": "nt", "ttl": "turtle", "jsonld": "json-ld"}
-        triples = [Graph().parse(data=exported(graph, form), format=syntax) for form, syntax in theirs.items()]
+        triples = [Graph().parse(data=text[form], format=syntax) for form, syntax in theirs.items()]
         assert len(set(map(frozenset, triples))) == 1
-        assert set(parse(exported(graph, "trig"), RdfFormat.TRIG)) == set(
-            parse(exported(graph, "nq"), RdfFormat.N_QUADS)
-        )
+        assert set(parse(text["trig"], RdfFormat.TRIG)) == set(parse(text["nq"], RdfFormat.N_QUADS))
+
+
+@target(AWKWARD)
+def nanopubs(data):
+    """Apart from the other exports, since their library is slow."""
+    with store_with(data) as graph:
         for one in nanopublications(graph):
             assert one.is_valid and verify_trusty(one.rdf, one.metadata.np_uri, one.metadata.namespace)
 
 
 @target(AWKWARD)
 def text_exports(data):
-    with stores_for(data) as (graph, copy):
+    with store_with(data) as graph, store_with() as copy:
         # A tool splits a QuickStatements line at tabs and bars, and ends a string at its next quote.
         value = r'Q\d+|somevalue|\+\d{4}-\d\d-\d\dT00:00:00Z/\d+|(?:en:|ja:)?"[^"\t|]+"'
         assert all(re.fullmatch(rf"Q1(\t[PS]\d+\t({value}))+", line) for line in exported(graph, "qs").splitlines())

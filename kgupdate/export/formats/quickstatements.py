@@ -66,7 +66,7 @@ def _advice(job: Job, wikibase: Vocabulary, wanted: Counter[str], strangers: int
         names = "; ".join(name for name, _ in wanted.most_common(_MOST_NAMED))
         yield f"facts of your items that need another item: {wanted.total():,}. Make or load those, chiefly: {names}"
     if strangers:
-        yield f"facts about none of your items: {strangers:,}. To export some, load their items, and use `kgupdate entity link`"
+        yield f"facts about none of your items: {strangers:,}. To export some, load and link their items"
     if job.selection.is_everything:
         [row] = job.store.select(fill("proposed-about", prefix=Literal(f"{wikibase.wikibase}entity/")))
         if proposed := int(row["facts"].value):

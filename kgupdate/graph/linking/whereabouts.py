@@ -12,9 +12,7 @@ from kgupdate.novelty.places import countries_of
 ABROAD = "abroad"
 """For the country of a story that is no longer at hand, and may have been any."""
 _NATIONAL = frozenset({"party", "ministry"})
-_LOCAL = frozenset(
-    "academy church club college council hospital library museum newspaper school society theatre".split()
-)
+_LOCAL = frozenset("academy church club college council hospital library museum newspaper school society".split())
 
 
 def may_be_another(name: str, kind: str | None, bearer: KnownEntity, story: str | None, users: UsersData) -> bool:
