@@ -5,15 +5,16 @@ from collections import defaultdict
 from kgupdate.graph.stored.lookup import nodes
 from kgupdate.graph.users import mappings
 from kgupdate.graph.users.kinds import kind_by_label
-from kgupdate.graph.users.mappings import WIKIDATA, Property
+from kgupdate.graph.users.mappings import WIKIDATA
 from kgupdate.graph.users.noticing import Usage
 from kgupdate.graph.users.triples import Triples, language_rank, theirs
 from kgupdate.novelty.claims import sole_type
-from kgupdate.ontology import relation_at
+from kgupdate.ontology import local_name, relation_at
 from kgupdate.stores.sparql import fill
 
 _DESCRIPTION = "http://schema.org/description"
-_PHRASE = "phrase"
+_UNKNOWN, _PHRASE, _PERSON_OR_BODY = "unknown", "phrase", "person or body"
+"""What a property takes, where that is no one kind of thing."""
 
 
 class Hints:
@@ -28,29 +29,28 @@ class Hints:
         described = theirs(self._triples.of(labels, [_DESCRIPTION]))
         best_last = sorted(described, key=lambda t: (language_rank(t.value), t.value.value), reverse=True)
         self.descriptions |= {triple.subject: triple.value.value for triple in best_last}
-        uses = defaultdict[str, set[str | None]](set)
+        uses: dict[str, set[str]] = defaultdict(set)
         for triple in theirs(self._triples.matching(fill("users-wikibase-uses"), "o", nodes(labels))):
-            mapped = self._properties.get((triple.predicate.partition("prop/")[0], triple.predicate.rpartition("/")[2]))
-            uses[triple.value.value].add(mapped and _kind_of_values(mapped))
+            uses[triple.value.value].add(self._taken_by(triple.predicate))
         return {iri: _kind(iri, label, self.descriptions.get(iri, ""), uses[iri]) for iri, label in labels.items()}
 
+    def _taken_by(self, predicate: str) -> str:
+        """The kind of a property's values, in whichever part of a statement it stands."""
+        mapped = self._properties.get((predicate.partition("prop/")[0], local_name(predicate)))
+        if mapped is None or not mapped.states_fact:
+            return "place" if mapped and mapped.meaning == mappings.WITHIN else _UNKNOWN
+        relation = relation_at(mapped.meaning)
+        if relation.kind != "entity":
+            return "place" if relation.kind == "place" else _PHRASE
+        return sole_type(relation.subject_types if mapped.inverse else relation.value_types) or _PERSON_OR_BODY
 
-def _kind_of_values(mapped: Property) -> str | None:
-    """None where a property tells nothing, and "" where it takes people and bodies alike."""
-    if not mapped.states_fact:
-        return "place" if mapped.meaning == mappings.WITHIN else None
-    relation = relation_at(mapped.meaning)
-    if relation.kind != "entity":
-        return "place" if relation.kind == "place" else _PHRASE
-    return sole_type(relation.subject_types if mapped.inverse else relation.value_types) or ""
 
-
-def _kind(item: str, label: str, description: str, uses: set[str | None]) -> str | None:
+def _kind(item: str, label: str, description: str, uses: set[str]) -> str | None:
     if _PHRASE in uses:
         return None
     if described := kind_by_label([description]):
         return described
-    if uses == {None} and item.startswith(WIKIDATA) and " " not in label and not label.isupper():
+    if uses == {_UNKNOWN} and item.startswith(WIKIDATA) and " " not in label and not label.isupper():
         return "other"  # "Florence" or "Ford" may as well be someone's name, or a book's
-    kinds = set(filter(None, uses))
+    kinds = uses - {_UNKNOWN, _PERSON_OR_BODY}
     return kinds.pop() if len(kinds) == 1 else None
