@@ -80,7 +80,7 @@ class KnowledgeGraph:
         create: bool = True,
         **connection: Any,
     ) -> None:
-        self.base, self._ontology = base, ontology
+        self.base, self.ontology = base, ontology
         self.relations = OwnRelations()
         """Those of `ontology`, and those that the store has the definitions of."""
         define_from(ontology, self.relations)
@@ -317,7 +317,7 @@ class KnowledgeGraph:
         from kgupdate.training.from_store import train_from_store
         from kgupdate.training.job import Job
 
-        job = Job(out, ontology=self._ontology, extractor=extractor, dev=dev, workers=workers, on_progress=on_progress)
+        job = Job(out, ontology=self.ontology, extractor=extractor, dev=dev, workers=workers, on_progress=on_progress)
         return train_from_store(self.store, sources, job)
 
     @_with_own_relations

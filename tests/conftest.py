@@ -14,13 +14,14 @@ from tests.helpers import lacking
 from tests.servers import Oxigraph, Virtuoso
 from tests.site import Site
 
+_HARMLESS = [HealthCheck.too_slow, HealthCheck.function_scoped_fixture]
 settings.register_profile(
     "seeded",
     derandomize=True,
     deadline=None,
     database=None,
     max_examples=100,
-    suppress_health_check=[HealthCheck.too_slow],
+    suppress_health_check=_HARMLESS,
 )
 settings.load_profile("seeded")
 

@@ -9,7 +9,7 @@ import typer
 
 from kgupdate.cli.extracting import print_found
 from kgupdate.cli.read import record
-from kgupdate.cli.settings import AsJson, Sources, Workers, cores, option, with_graph_opener, with_read_options
+from kgupdate.cli.settings import AsJson, Base, Sources, Workers, cores, with_graph_opener, with_read_options
 
 if TYPE_CHECKING:
     from kgupdate.knowledge_graph import KnowledgeGraph
@@ -34,7 +34,7 @@ def attributes(
     method: Annotated[
         str | None, typer.Option(metavar="tagger|patterns", help="patterns is the published method.")
     ] = None,
-    base: Annotated[str | None, option("base", "Where a new store mints its IRIs.", metavar="IRI")] = None,
+    base: Base = None,
     as_json: AsJson = False,
     workers: Workers = None,
 ) -> None:

@@ -136,7 +136,9 @@ def with_extractor(command: Command) -> Command:
 def _extractor(graph: "KnowledgeGraph | None", *, track: str | None, **chosen: Any) -> "Extractor":
     from kgupdate.extract.extractor import Extractor
 
-    return Extractor(track=graph.tracked(track) if graph else track, **chosen)
+    if graph is None:
+        return Extractor(track=track, **chosen)
+    return Extractor(track=graph.tracked(track), **chosen | {"ontology": graph.ontology})
 
 
 def _graph(**chosen: Any) -> "KnowledgeGraph":

@@ -6,7 +6,7 @@ from itertools import count, islice
 from pathlib import Path
 
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from kgupdate import Document, read_documents
@@ -15,7 +15,6 @@ from kgupdate.sources import files
 from tests.helpers import EXAMPLE, write_lines
 
 CLEAN = EXAMPLE.read_bytes()
-in_one_folder = settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
 
 
 def read(*sources):
@@ -131,7 +130,6 @@ def test_half_an_emoji_keeps_the_offsets():
     assert read("news.jsonl")[0][0].text == "a\ufffd b"
 
 
-@in_one_folder
 @given(st.lists(st.text(min_size=1).filter(str.strip), max_size=4), st.booleans())
 def test_any_texts_come_back_unchanged(texts, escaped):
     lines = (json.dumps({"id": str(n), "text": text}, ensure_ascii=escaped) + "\n" for n, text in enumerate(texts))
@@ -145,7 +143,6 @@ anything = st.recursive(
 )
 
 
-@in_one_folder
 @given(st.dictionaries(st.sampled_from(["id", "text", "title", "date", "url", "entities"]), anything))
 def test_any_record_is_a_document_or_an_error(record):
     documents, errors = read(write_lines("news.jsonl", [record]))

@@ -5,7 +5,7 @@ from html import escape
 from pathlib import Path
 
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kgupdate import ReadOptions, read_documents
@@ -136,7 +136,6 @@ def test_another_encoding_reads_with_its_name_and_is_refused_without(name, encod
     assert "--encoding" in error
 
 
-@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.lists(st.text().map("x{}".format), max_size=4), st.sampled_from([None, 0, 2]), st.integers(3, 40))
 def test_an_array_reads_the_same_wherever_its_chunks_end(monkeypatch, texts, indent, chunk):
     monkeypatch.setattr(json_records, "_CHUNK", chunk)
@@ -154,7 +153,7 @@ def test_any_paragraphs_come_back_from_their_markup(paragraphs):
     assert text_of(html) == "\n\n".join(paragraphs)
 
 
-@settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=200)
+@settings(max_examples=200)
 @given(st.sampled_from(sorted(FORMS)), st.integers(0, 1_500), st.integers(0, 20), st.binary(max_size=4))
 def test_any_damage_gives_documents_or_errors_that_name_the_file(name, start, length, put):
     documents, errors = read(name, FORMS[name][:start] + put + FORMS[name][start + length :])

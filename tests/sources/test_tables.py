@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.helpers import json_lines, kgupdate
@@ -91,7 +91,6 @@ def test_unquoted_tabs_may_begin_with_a_quotation():
 CELL = st.text(st.characters(exclude_categories=["Cs"], exclude_characters="\0<"), max_size=8).map("x{}x".format)
 
 
-@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.lists(st.tuples(CELL, CELL)), st.sampled_from(",;\t"))
 def test_any_cells_come_back_as_written(cells, separator):
     documents, errors = read("a.csv", table([("title", "text"), *cells], separator))
