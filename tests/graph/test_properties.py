@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import astuple, replace
 
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kgupdate.errors import InputError
@@ -48,7 +48,7 @@ NAMES_WITHOUT_PUBLISHED_EVIDENCE = """SELECT ?name {
     GRAPH kg:publishedRecords { ?entity rdfs:label|skos:altLabel ?name }
     FILTER NOT EXISTS { GRAPH kg:internalRecords { ?link kg:entity ?entity ; kg:name|kg:otherName ?name }
                         GRAPH kg:publishedRecords { ?mention ?role ?link } } }"""
-quickly = settings(max_examples=12, suppress_health_check=[HealthCheck.function_scoped_fixture])
+quickly = settings(max_examples=12)
 
 
 @pytest.fixture(autouse=True)

@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import HealthCheck, example, given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from pyoxigraph import Literal, NamedNode, Quad
 
@@ -14,7 +14,7 @@ NASTY = st.lists(
 HERE = NamedNode("urn:test")
 
 
-@settings(max_examples=25, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=25)
 @on_every_store
 @given(st.sets(NASTY, max_size=20))
 @example({"\\u0022", "\\\\u0022", 'ends in a quote\n"', "ends in a backslash\\"})
