@@ -12,7 +12,8 @@ _CLOSERS = frozenset("\"'\u201d\u2019)]")
 _LAST_IN_SENTENCE = _CLOSERS | {".", "!", "?", LINE_BREAK}
 _ABBREVIATIONS = frozenset(
     """mr mrs ms dr prof st mt ft jr sr gen lt lieut col sgt maj capt cmdr adm cpl pfc pvt spc brig det insp supt
-    sen rep gov pres rev hon fr inc corp co ltd bros dept univ no vs
+    sen rep gov pres rev hon fr rt amb atty asst sec ald cllr mgr msgr sens reps govs drs profs gens sgts messrs
+    inc corp co ltd bros dept univ no vs
     jan feb mar apr jun jul aug sep sept oct nov dec calif fla mass conn mich minn penn tenn ariz""".split()
 )
 # After an abbreviation, only a word like these shows that the sentence has ended.

@@ -20,6 +20,7 @@ def sentences(text):
     "expected",
     [
         ["Dr. J. Byrne of Acme Inc. left.", "She was 3.5 years in."],
+        ["It was backed by Sens. Ada Byrne and Tom Quist.", "Atty. Gen. Lee agreed."],
         ["He moved to the U.S.", "The rest stayed."],
         ["The peak is 3,776 m.", "Bergen lies below."],
         ['"Who knows?"', "Nobody did."],
