@@ -127,10 +127,11 @@ class Transaction:
         return list(map(refiled, wanted))
 
     def _unused(self, stored: set[PlainQuad], wanted: list[PlainQuad], touched: set[str]) -> set[str]:
-        """The entities and documents that no published record will refer to."""
+        """The entities and documents that no published record will refer to. A redirect to one is no evidence."""
         candidates = set(lookup.nodes(self._maybe_unused))
         if candidates:
-            candidates.difference_update(quad.object for quad in wanted if quad.graph_name == PUBLISHED)
+            published = (quad for quad in wanted if quad.graph_name == PUBLISHED)
+            candidates.difference_update(quad.object for quad in published if quad.predicate != KG.mergedInto)
         # A country may have a million referrers, and one is enough. Only so many can be records that are changing.
         limit = _REFERRERS_AT_ONCE + sum(quad.object in candidates for quad in stored) if candidates else 0
         while candidates:

@@ -272,3 +272,11 @@ def test_the_public_sees_only_a_label_that_published_evidence_gives(graph, publi
     graph.retract("d3")
     assert label() == (plain, [])
     assert "refined" not in [entry.tags[0].term for entry in read_feed(public, LOGIN)]
+
+
+def test_a_redirect_keeps_no_name_in_the_public_view(graph, public):
+    twin, ada = add(graph, said("Adele Byrne", "title", "poet"), said("Ada Byrne", "title", "pilot", "d2"))
+    graph.entity_merge(twin.subject, ada.subject)
+    graph.review(reject=[twin.fact, ada.fact])
+    assert values(ask(public, "SELECT ?name { ?entity rdfs:label|skos:altLabel ?name }")) == []
+    assert (get(public, twin.subject).status_code, get(public, ada.subject).status_code) == (301, 404)
