@@ -108,6 +108,7 @@ class Writer:
             try:
                 memory.recall_facts(taken)
                 result = decide(batch)
+                is_lasting = not batch.pending.stale  # once records go, the memory no longer mirrors the store
                 relabel(batch)
                 update = self._prepare(batch) if batch.pending else None
             except TakenIrisError as error:
@@ -119,8 +120,7 @@ class Writer:
                     raise
                 continue
             if update is None or self._send(update, memory):
-                # Once records have gone, the memory's indexes no longer mirror the store's.
-                self._memory = None if batch.pending.stale else memory
+                self._memory = memory if is_lasting else None
                 return result, batch
             time.sleep(random.uniform(0, min(attempt + 1, 10) / 10))
         raise StoreError(f"other writers keep changing {self._store.location}; all finished batches are kept")
