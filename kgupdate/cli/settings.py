@@ -136,9 +136,9 @@ def with_extractor(command: Command) -> Command:
 def _extractor(graph: "KnowledgeGraph | None", *, track: str | None, **chosen: Any) -> "Extractor":
     from kgupdate.extract.extractor import Extractor
 
-    if graph is None:
-        return Extractor(track=track, **chosen)
-    return Extractor(track=graph.tracked(track), **chosen | {"ontology": graph.ontology})
+    if graph:
+        chosen["ontology"] = graph.ontology
+    return Extractor(track=graph.tracked(track) if graph else track, **chosen)
 
 
 def _graph(**chosen: Any) -> "KnowledgeGraph":

@@ -28,7 +28,9 @@ NAMES = [
     " ".join(name)
     for name in product("Anna Peter Maria John Clara David".split(), "Marsh Stone Hill Wood Baker".split())
 ]
-NEWS = {"id": "n", "date": "2020-05-06", "text": "Oscar Reed was an English painter. Oscar Reed died of cancer."}
+OBITUARY = "Oscar Reed was an English painter from Leeds. Oscar Reed died of cancer in a hospital."
+"""Worded like the articles, so that a model of so few finds its facts well above the threshold."""
+NEWS = {"id": "n", "date": "2020-05-06", "text": OBITUARY}
 
 
 @pytest.fixture(autouse=True)
