@@ -46,9 +46,13 @@ def dereference(request: Request, site: TheSite, visitor: Anyone) -> Response:
 
 def _meant(request: Request, base: str) -> list[NamedNode]:
     """A base may have a path of its own, which a proxy may or may not have taken off."""
-    path = _ENCODED_LETTERS.sub(lambda found: unquote(found[0]), request.scope["raw_path"].decode(errors="replace"))
-    endings = dict.fromkeys([path.removeprefix("/"), path.removeprefix(urlsplit(base).path)])
+    path = _with_letters(request.scope["raw_path"].decode(errors="replace"))
+    endings = dict.fromkeys([path.removeprefix("/"), path.removeprefix(_with_letters(urlsplit(base).path))])
     return list(filter(None, (as_iri(base + ending) for ending in endings)))
+
+
+def _with_letters(path: str) -> str:
+    return _ENCODED_LETTERS.sub(lambda found: unquote(found[0]), path)
 
 
 def _redirect(request: Request, base: str, target: str, media_type: str) -> Response | None:

@@ -16,6 +16,7 @@ from kgupdate.web import census
 from kgupdate.web.publishing import descriptions, feed
 from kgupdate.web.publishing.negotiation import HTML, JSON_LD, PAGE_TYPES, TURTLE, best_type
 from tests.helpers import ROOT, add, rows, said
+from tests.web import newsroom
 from tests.web.publishing.conftest import BASE, LOGIN, SECRETS, ask, embedded_only, values
 
 KG = rdflib.Namespace("https://w3id.org/kgupdate/ontology#")
@@ -149,6 +150,14 @@ class TestUnderABaseWithAPath:
         text = "".join(get(public, page).text for page in ("data/void", "data/sparql", "feed.atom"))
         assert set(re.findall(r"http://localhost/\w*", text)) == {"http://localhost/data"}
         assert public.get("/data/openapi.json").json()["servers"] == [{"url": "/data"}]
+
+
+@pytest.mark.parametrize("base", ["https://example.org/données/", "https://example.org/donn%C3%A9es/"])
+def test_the_path_of_a_base_may_have_any_letters(base):
+    with KnowledgeGraph("kg", base=base) as graph, newsroom.client_of(graph) as client:
+        add(graph, said("Ada Byrne", "title", "pilot"))
+        link = re.search(r'"(/donn%C3%A9es/fact/\w+)"', client.get("/données/").text)[1]
+        assert "pilot" in client.get(link).text
 
 
 def test_the_ontology_and_void(facts, graph, public, monkeypatch):
