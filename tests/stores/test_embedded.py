@@ -84,7 +84,8 @@ def test_an_embedded_store_writes_again_once_there_is_room():
                 print(graph.add([{POET}]).documents)
             except kgupdate.errors.StoreError as error:
                 print(str(error).rpartition(": ")[2])"""
-    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "File too large\n1\n"
+    command = [sys.executable, "-B", "-c", script]  # the limit would cut a module's cached bytecode short
+    assert subprocess.check_output(command, text=True) == "File too large\n1\n"
 
 
 def test_a_folder_of_other_files_is_not_made_a_store(tmp_path):
@@ -112,16 +113,12 @@ def test_a_purge_that_fails_is_made_good_by_erasing_again(tmp_path, monkeypatch)
     assert not on_disk()
 
 
-def test_a_snapshot_without_room_fails_no_query_and_no_later_write():
-    script = f"""if True:
-        import resource, time, kgupdate, pyoxigraph
-        graph = kgupdate.KnowledgeGraph()
-        graph.add([{POET}])
-        resource.setrlimit(resource.RLIMIT_FSIZE, (0, resource.RLIM_INFINITY))
+def test_a_snapshot_that_cannot_be_made_fails_no_query_and_no_later_write(monkeypatch):
+    with KnowledgeGraph() as graph:
+        add(graph, POET)
+        Path("kg", "snapshots").touch()  # in the way of the folder
         with graph.store.snapshot() as folder:
-            print(len(pyoxigraph.Store.read_only(str(folder))) > 0)
-        resource.setrlimit(resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
-        under_way = [graph.query("SELECT * {{ GRAPH ?g {{ ?s ?p ?o }} }}")]
-        time.sleep = lambda seconds: under_way.clear()
-        print(graph.add([{POET} | dict(document="later")]).documents)"""
-    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "True\n1\n"
+            assert folder == Path("kg").resolve()
+        under_way = [graph.query("SELECT * { GRAPH ?g { ?s ?p ?o } }")]
+        monkeypatch.setattr("time.sleep", lambda _: under_way.clear())
+        assert (len(add(graph, POET | {"document": "later"})), under_way) == (1, [])
