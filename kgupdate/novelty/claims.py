@@ -2,12 +2,16 @@
 
 from typing import NamedTuple, Self
 
+from kgupdate.entities.countries import split_countries
+from kgupdate.entities.text import FILLERS, fold
 from kgupdate.novelty.open_values import compare_open, open_value, time_of
-from kgupdate.novelty.phrases import as_value, compare_phrases
+from kgupdate.novelty.phrases import as_value, compare_phrases, is_public_office
 from kgupdate.novelty.places import compare_places
 from kgupdate.novelty.values import Match, Value, compare_dates, compare_entities
 from kgupdate.ontology import Relation, relation_named
 from kgupdate.records import THING
+
+_OF_A_STATE = FILLERS | {"government", "authority", "republic", "federation", "national"}
 
 
 class Claim(NamedTuple):
@@ -66,7 +70,7 @@ def compare_claims(new: Claim, known: Claim) -> Match:
     if new.subject.iri != known.subject.iri:
         return Match.DIFFERENT
     if relation.kind == "phrase":
-        return compare_phrases(new.value.text, known.value.text)
+        return Match.DIFFERENT if are_office_and_post(new, known) else compare_phrases(new.value.text, known.value.text)
     return (compare_dates if relation.kind == "date" else compare_places)(new.value, known.value)
 
 
@@ -85,3 +89,17 @@ def qualifiers_differ(new: Value | None, known: Value | None) -> bool:
     if new.iri or known.iri:
         return compare_entities(new, known, None) is Match.DIFFERENT
     return compare_phrases(new.text, known.text) is Match.DIFFERENT
+
+
+def are_office_and_post(one: Claim, other: Claim) -> bool:
+    """The "president of Russia" and the "president" of the G8 hold two posts, even where they are one person."""
+    return any(
+        office.qualifier is None and post.qualifier is not None and _is_apart_from(post.qualifier, office)
+        for office, post in ((one, other), (other, one))
+    )
+
+
+def _is_apart_from(body: Value, office: Claim) -> bool:
+    if office.relation.qualified_by is None or not is_public_office(office.value.text):
+        return False
+    return not _OF_A_STATE.issuperset(split_countries(fold(body.text))[1])

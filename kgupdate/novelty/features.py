@@ -16,7 +16,7 @@ from kgupdate.entities.body_names import body_words, is_acronym
 from kgupdate.entities.countries import country_around, split_countries
 from kgupdate.entities.text import FILLERS, fold, is_slip, singular
 from kgupdate.novelty import thesaurus
-from kgupdate.novelty.claims import Claim, qualifiers_differ, sole_type
+from kgupdate.novelty.claims import Claim, are_office_and_post, qualifiers_differ, sole_type
 from kgupdate.novelty.phrases import Phrase, is_company_post, is_office, names_role, read_phrase
 from kgupdate.novelty.values import Value, were_told_apart
 
@@ -58,7 +58,7 @@ class _Context(NamedTuple):
 def of_phrases(new: Wording, known: Wording, similarity: Similarity) -> Features | None:
     """None where they can't be one fact."""
     a, b = read_phrase(new.claim.value.text), read_phrase(known.claim.value.text)
-    if a.excludes(b) or new.claim.subject.iri != known.claim.subject.iri:
+    if a.excludes(b) or new.claim.subject.iri != known.claim.subject.iri or are_office_and_post(new.claim, known.claim):
         return None
     other_body = qualifiers_differ(new.claim.qualifier, known.claim.qualifier)
     if (other_body and not _one_name_holds_other(new.claim.qualifier, known.claim.qualifier)) or _name_two_things(

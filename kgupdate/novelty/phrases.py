@@ -20,6 +20,9 @@ _OPPOSITES = [
 ]
 _SENATE_RANKS = frozenset({"junior"})
 _TRAILING = frozenset({"elect", "designate"})
+_PROVISIONAL = _TRAILING | {"acting", "interim", "caretaker", "incoming"}
+_PUBLIC_OFFICES = frozenset("prime-minister mayor senator parliamentarian king queen emperor".split())
+_PUBLIC_IF_OF_A_COUNTRY = frozenset({"president", "chancellor"})
 _OFFICES = frozenset(
     """president prime-minister minister secretary secretary-general governor governor-general mayor
     senator representative parliamentarian ambassador envoy chancellor king queen emperor leader speaker chair
@@ -38,9 +41,10 @@ _PARTICLE = re.compile(r"(?<=[a-z])[- ](up|out|off)\b")
 """Start-up, start up and startup are one word."""
 _HEAD_ENDS = re.compile(r"[,(]| (?:of|for|in|at|to|on|from) ")
 _RANK_BEFORE_NAME = re.compile(
-    r"\b(spokes\w+|lawyer|commander|chief|leader|head|expert|officer|official|investigator|soldier|chair\w*|president)"
-    r"(?:[ -](?:Lieut|Lt|Maj|Brig|Col|Gen|Capt|Sergeant|Sgt|Lance|Corporal|Adm|Rear|Commander|Commodore|Cmdr|Sen|Prof)"
-    r"[a-z]*\.?)+$"
+    r"\b(spokes\w+|lawyer|chief|head|expert|officer|official|investigator|soldier|dictator"
+    r"|(?i:commander|leader|chair\w*|president|minister))"
+    r"(?:[ -](?:Lieut|Lt|Maj|Brig|Col|Gen|Capt|Sergeant|Sgt|Lance|Corporal|Cpl|Adm|Rear|Commander|Commodore|Cmdr"
+    r"|Sen|Prof|President|King|Ayatollah|Mullah)[a-z]*\.?)+$"
 )
 """In "spokesman Major General Caldwell", the rank is a title of its own."""
 _SINGULARS = {
@@ -115,6 +119,16 @@ def is_narrower(new: str, known: str) -> bool:
 def is_office(title: str) -> bool:
     """A post that someone holds, as against an occupation."""
     return bool(read_phrase(title).words & _OFFICES)
+
+
+def is_public_office(title: str) -> bool:
+    """One that is held in a state, and at no organisation: a "Labour Prime Minister" is not the party's."""
+    _, head, countries = read_phrase(title)
+    return head in _PUBLIC_OFFICES or (bool(countries) and head in _PUBLIC_IF_OF_A_COUNTRY)
+
+
+def is_provisional(title: str) -> bool:
+    return not _PROVISIONAL.isdisjoint(read_phrase(title).words)
 
 
 def names_jurisdiction(title: str) -> bool:

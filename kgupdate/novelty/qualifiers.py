@@ -7,7 +7,14 @@ from collections.abc import Iterator, Sequence
 from kgupdate.entities.countries import country_named
 from kgupdate.entities.text import fold
 from kgupdate.novelty.open_values import REPORTED, open_value
-from kgupdate.novelty.phrases import is_company_post, is_office, names_jurisdiction, names_role, read_phrase
+from kgupdate.novelty.phrases import (
+    is_company_post,
+    is_office,
+    is_public_office,
+    names_jurisdiction,
+    names_role,
+    read_phrase,
+)
 from kgupdate.novelty.times import stated_time
 from kgupdate.ontology import Relation, relation_named
 from kgupdate.records import Entity, Mention
@@ -23,10 +30,10 @@ _NOT_POSSESSIVE = r"(?![\w'\u2019])"
 _DESCRIPTION_ENDS = (
     r"(?=[,.;]|$| (?:in|on|at|after|and|last|this|today|yesterday|following|amid|when|for|to|from|of)\b)"
 )
-_NAME = r"[A-Z][\w&-]*(?: [A-Z][\w&-]*)*"
+_WORD = r"(?:(?:[A-Z]\.){2,}|[A-Z][\w&-]*)"
+_NAME = rf"{_WORD}(?: {_WORD})*"
+_WHOLE_NAME = rf"(?>{_NAME}(?: (?:(?:branch |chapter |office )?of|for|&)(?: the| a)? {_NAME})*)"
 _NO_BODY = frozenset("board republic company state nation country directors firm organization organisation".split())
-_OF_NO_EMPLOYER = frozenset({"prime-minister", "mayor"})
-"""A "Labour Prime Minister" does not hold the post at the party."""
 _LONGEST_NAME = 100
 _YEAR = r"((?:1[89]|20)\d\d)\b"
 
@@ -63,15 +70,17 @@ def find_qualifiers(mentions: Sequence[Mention]) -> list[Entity | str | None]:
 
 def _employer(title: Mention, employments: Sequence[Mention], *, sole_office: bool) -> Entity | str | None:
     """The employer that the title's own sentence ties it to: "Acme's new CEO", "CEO of Acme"."""
-    if read_phrase(title.value).head in _OF_NO_EMPLOYER:
+    if is_public_office(title.value):
         return None
     before, after = _around(title)
     employers = {employment.object: employment for employment in employments if employment.object}
     # A "president and chair of Acme" is its president, but a "hotel owner and chair of Acme" is not its hotel owner.
     next_title = _NEXT_TITLE.match(after) if _is_post_at_a_body(title.value) else None
     after_titles = after[next_title.end() :] if next_title else after
+    # And a "Treasury minister and chair of Acme" does not chair the Treasury.
+    leading_up = "" if re.match(r" of (?:the )?[A-Z]", after) and before.endswith((" and ", ", ")) else before
     for employer in employers:
-        if any(_ties_title_to(name, before, after_titles) for name in employer.names):
+        if any(_ties_title_to(name, leading_up, after_titles) for name in employer.names):
             return employer
     # "Acme has named Jane Doe chief executive" leaves no doubt either.
     if sole_office and len(employers) == 1 and is_office(title.value) and not names_jurisdiction(title.value):
@@ -80,12 +89,19 @@ def _employer(title: Mention, employments: Sequence[Mention], *, sole_office: bo
         if plain and employment.ended == title.ended and any(name in before + after for name in employer.names):
             return employer
     # Even where its employer was missed, "CEO of Globex" is not the post at Acme.
-    named = re.match(rf" (?:of|at) (?:the )?((?>{_NAME})){_NOT_POSSESSIVE}", after) or re.search(
+    if (title.ended or is_company_post(title.value)) and (named := _name_beside(title)) and not country_named(named):
+        return named if fold(named)[-1] not in _NO_BODY else None
+    return _body_left(after, employers) if title.ended and is_company_post(title.value) else None
+
+
+def _name_beside(title: Mention) -> str | None:
+    """It stops before the holder's own, as in "President of Venezuela Hugo Chavez"."""
+    before, after = _around(title)
+    after = min((after.partition(f" {name}")[0] for name in title.subject.names), key=len)
+    named = re.match(rf" (?:of|at) (?:the )?({_WHOLE_NAME}){_NOT_POSSESSIVE}", after) or re.search(
         rf"\b({_NAME})['\u2019]s {_ADJECTIVES}$", before[-_LONGEST_NAME:]
     )
-    if named and (title.ended or is_company_post(title.value)) and not country_named(named[1]):
-        return named[1] if fold(named[1])[-1] not in _NO_BODY else None
-    return _body_left(after, employers) if title.ended and is_company_post(title.value) else None
+    return named[1] if named else None
 
 
 def _is_post_at_a_body(title: str) -> bool:

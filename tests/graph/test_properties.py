@@ -43,7 +43,15 @@ def numbered(documents):
 
 DOCUMENTS = st.lists(st.tuples(DATE, st.lists(LINE, min_size=1, max_size=4)), min_size=2, max_size=6).map(numbered)
 ONE_FACT = LINE.map(lambda line: [line | said("Ada Quist", "employeeOf", "Acme")])
-HISTORY = st.lists(st.tuples(DATE, ONE_FACT), min_size=3, max_size=10).map(numbered)
+ONE_TITLE = st.builds(
+    lambda line, title: [line | said("Ada Quist", "title", title, sentence=None)],
+    LINE,
+    st.sampled_from(["mayor", "acting mayor", "Lord mayor"]),
+)
+HISTORY = (
+    st.lists(st.tuples(DATE, ONE_FACT), min_size=3, max_size=10)
+    | st.lists(st.tuples(DATE, ONE_TITLE), min_size=6, max_size=10)
+).map(numbered)
 NAMES_WITHOUT_PUBLISHED_EVIDENCE = """SELECT ?name {
     GRAPH kg:publishedRecords { ?entity rdfs:label|skos:altLabel ?name }
     FILTER NOT EXISTS { GRAPH kg:internalRecords { ?link kg:entity ?entity ; kg:name|kg:otherName ?name }

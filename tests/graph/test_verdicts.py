@@ -71,21 +71,6 @@ def test_a_fact_from_both_ends_is_one_fact_asserted_both_ways(graph, relation, i
     assert asserted(graph) == [(ADA, relation, "Bo Lind"), ("Bo Lind", inverse, ADA)]
 
 
-def post(title, employer, document, date=None, **more):
-    more["sentence"] = f"{ADA}, {title} of {employer}, spoke."
-    return [
-        said(ADA, relation, value, document, date, **more)
-        for relation, value in [("title", title), ("employeeOf", employer)]
-    ]
-
-
-def test_one_title_at_two_companies_is_two_facts_and_ends_apart(graph):
-    assert verdicts(graph, *post("chair", "Acme", "d1"), *post("chair", "Borealis", "d2")) == ["new"] * 4
-    assert verdicts(graph, *post("chairwoman", "Acme Inc.", "d3", ended=True)) == ["ends"] * 2
-    titles = {(fact.qualifier, fact.in_force) for fact in graph.facts(ADA) if fact.relation == "title"}
-    assert titles == {("Acme", False), ("Borealis", True)}
-
-
 def test_one_award_in_two_years_is_two_facts(graph):
     wins = [
         said(ADA, "award", "Vega Medal", f"d{n}", sentence=f"She won the Vega Medal in {y}.")
@@ -150,18 +135,6 @@ def test_nothing_is_asserted_to_be_related_to_itself(graph):
     assert (outcome.status, asserted(graph)) == ("proposed", [])
 
 
-def test_leaving_a_post_elsewhere_ends_none_here(graph):
-    here = {"sentence": "Ada Quist, CEO of Acme, spoke."}
-    add(graph, said("Ada Quist", "title", "CEO", **here), said("Ada Quist", "employeeOf", "Acme", **here))
-
-    def left(company):
-        return said(
-            "Ada Quist", "title", "CEO", company, ended=True, sentence=f"Quist, former CEO of {company}, spoke."
-        )
-
-    assert verdicts(graph, left("Globex"), left("Acme")) == ["new", "ends"]
-
-
 def test_a_better_reading_of_one_document_counts(graph):
     add(graph, said("Ada Quist", "title", "chemist", confidence=0.5, model="old"))
     add(graph, said("Ada Quist", "title", "chemist", confidence=0.99, model="new"))
@@ -176,34 +149,6 @@ def test_sources_that_contradict_each_other_are_not_pooled(graph):
     assert [fact.confidence for fact in graph.facts("Ada Quist")] == [0.8, 0.8]
 
 
-@pytest.mark.parametrize(
-    ("written", "value"),
-    [
-        ("chess players", "chess player"),
-        ("Senators for Ohio", "Senator for Ohio"),
-        ("Lt. Gen", "Lieutenant General"),
-        ("deputies", "deputy"),
-        ("spokeswomen for health", "spokeswoman for health"),
-        ("Coaches", "Coach"),
-        ("Justices", "Justice"),
-        ("leader Senator", "leader"),
-        ("polling expert Professor", "polling expert"),
-        ("associate Professor", "associate Professor"),
-        ("professor of physics", "professor of physics"),
-        ("head of operators", "head of operators"),
-    ],
-)
-def test_a_title_is_stored_as_it_holds_of_one_person(graph, written, value):
-    add(graph, said("Ada Quist", "title", written))
-    assert asserted(graph) == [("Ada Quist", "title", value)]
-
-
-def test_leading_a_part_is_not_leading_the_whole(graph):
-    there = {"sentence": "Ada Quist, former head of Acme's research unit, spoke.", "ended": True}
-    add(graph, said("Ada Quist", "title", "head", **there), said("Ada Quist", "employeeOf", "Acme", **there))
-    assert [fact.qualifier for fact in graph.facts("Ada Quist")] == [None, None]
-
-
 def test_initials_or_a_description_name_no_one(graph):
     outcomes = add(
         graph,
@@ -216,37 +161,11 @@ def test_initials_or_a_description_name_no_one(graph):
     assert [outcome.status for outcome in outcomes] == ["proposed"] * 3 + ["accepted"] * 2
 
 
-def test_a_rank_before_the_name_is_no_part_of_the_post(graph):
-    add(graph, said("Ada Quist", "title", "spokesman Lt. Colonel"), said("Bo Lind", "title", "attorney General"))
-    assert [value for *_, value in asserted(graph)] == ["spokesman", "attorney General"]
-
-
 def test_what_the_user_knows_waits_for_no_review_but_its_end_does(graph):
     load_turtle(graph, 'ex:a rdfs:label "Ada Quist" ; kg:title "poet", "mayor" .')
     poet = said("Ada Quist", "title", "poet", confidence=0.6)
     mayor = said("Ada Quist", "title", "mayor", confidence=0.6, ended=True)
     assert [outcome.status for outcome in add(graph, poet, mayor)] == ["accepted", "proposed"]
-
-
-def test_an_appointment_is_at_the_employer_and_an_occupation_is_not(graph):
-    appointed, worked = "Acme has appointed Ada Quist as its chief executive.", "The novelist and poet worked for Acme."
-    add(
-        graph,
-        said("Ada Quist", "title", "chief executive", sentence=appointed),
-        said("Ada Quist", "employeeOf", "Acme", sentence=appointed),
-        said("Ada Quist", "title", "novelist", sentence=worked),
-    )
-    titles = [(fact.value, fact.qualifier) for fact in graph.facts("Ada Quist") if fact.relation == "title"]
-    assert titles == [("chief executive", "Acme"), ("novelist", None)]
-
-
-@pytest.mark.parametrize(
-    ("title", "qualifier"), [("president", "Acme"), ("hotel owner", None), ("Mayor of Bergen", None)]
-)
-def test_a_title_shares_the_employer_of_the_next_only_if_it_is_a_post_at_a_body(graph, title, qualifier):
-    there = {"sentence": f"Ada Quist, {title} and chair of Acme, spoke."}
-    add(graph, said("Ada Quist", "title", title, **there), said("Ada Quist", "employeeOf", "Acme", **there))
-    assert [fact.qualifier for fact in graph.facts("Ada Quist") if fact.relation == "title"] == [qualifier]
 
 
 def test_a_password_in_a_documents_address_is_not_stored(graph):

@@ -6,8 +6,8 @@ from kgupdate.errors import InputError, NotFoundError
 from kgupdate.graph.curation.correcting import reviewers_mention
 from kgupdate.graph.judging.matching import Judgement, judge
 from kgupdate.graph.looking import history
+from kgupdate.graph.state.best_value import is_resolved
 from kgupdate.graph.state.derive import Fact
-from kgupdate.graph.state.tally import is_resolved
 from kgupdate.graph.stored import lookup
 from kgupdate.graph.stored.model import Action, Decision
 from kgupdate.graph.stored.vocabulary import as_iri

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple, Protocol
 
+from kgupdate.graph.state.best_value import is_resolved
 from kgupdate.graph.state.derive import Fact, mortal_end
-from kgupdate.graph.state.tally import is_resolved
 from kgupdate.graph.stored.model import Evidence, Verdict
 from kgupdate.graph.working.memory import CROWD, Memory
 from kgupdate.novelty.claims import Claim, compare_claims
@@ -93,8 +93,8 @@ def _by_rule(item: Evidence, near: Sequence[Fact], memory: Memory) -> Judgement 
             in_doubt = None if item.decision else fact
             continue
         named = known.qualifier is not None and (claim.qualifier or known.qualifier.text in (item.quote or ""))
-        refused = fact.rejected and match is Match.SAME and (bool(named) or known.qualifier is None)
-        rank = refused, not fact.rejected, bool(named), match is Match.SAME, fact.state.in_force
+        exact = match is Match.SAME and (bool(named) or known.qualifier is None)
+        rank = fact.rejected and exact, not fact.rejected, bool(named), exact, fact.state.in_force
         ranked.append((rank, -fact.state.arrival, fact, match))
     if not ranked:
         return Judgement(None, "new", in_doubt.iri) if in_doubt else None

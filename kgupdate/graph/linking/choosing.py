@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from kgupdate.entities.countries import country_named
 from kgupdate.graph.linking.namesakes import Said
+from kgupdate.graph.state.best_value import is_resolved
 from kgupdate.graph.state.derive import mortal_end
-from kgupdate.graph.state.tally import is_resolved
 from kgupdate.graph.stored.model import KnownEntity
 from kgupdate.graph.users.mappings import is_encyclopedic
 from kgupdate.graph.users.statements import year_in

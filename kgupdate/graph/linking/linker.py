@@ -15,7 +15,7 @@ from kgupdate.graph.linking.choosing import CREDIBLE, choose, is_country, is_tel
 from kgupdate.graph.linking.namesakes import Said, rule_out
 from kgupdate.graph.linking.statements import Statement
 from kgupdate.graph.linking.whereabouts import depends_on_country, may_be_another
-from kgupdate.graph.state.tally import is_resolved
+from kgupdate.graph.state.best_value import is_resolved
 from kgupdate.graph.stored.minting import explicit_id
 from kgupdate.graph.stored.model import Certainty, KnownEntity, Link
 from kgupdate.graph.working.memory import Memory

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from kgupdate.dates import last_day
-from kgupdate.graph.state.tally import Tally, is_resolved, pooled_confidence
+from kgupdate.graph.state.best_value import is_resolved
+from kgupdate.graph.state.tally import Tally, pooled_confidence
 from kgupdate.graph.stored.model import ACCEPTANCE_BAR, Decision, Period, State, Status
 from kgupdate.graph.users.stance import Stance
 from kgupdate.novelty.claims import Claim, compare_claims

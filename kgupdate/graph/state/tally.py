@@ -4,13 +4,12 @@ import math
 from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
 
-from kgupdate.entities.names import is_distinctive
 from kgupdate.entities.text import fold
+from kgupdate.graph.state.best_value import best_claim, standing, weight
 from kgupdate.graph.stored.model import Evidence, Period
 from kgupdate.graph.timing.departures import closed_by
 from kgupdate.graph.timing.returns import comes_well_after, reopens
-from kgupdate.novelty.claims import Claim, compare_claims, sole_type
-from kgupdate.novelty.phrases import is_narrower
+from kgupdate.novelty.claims import Claim, compare_claims
 from kgupdate.novelty.values import Match
 
 _ENDING_BAR = 0.5
@@ -44,7 +43,7 @@ class Tally:
         for item in sorted(evidence, key=lambda item: item.arrival):
             self._take(item)
         if leading is not None:
-            self.leading = sorted((item for item in self.evidence if item.iri in leading), key=_weight, reverse=True)
+            self.leading = sorted((item for item in self.evidence if item.iri in leading), key=weight, reverse=True)
         self._turns = self._find_turns(self.evidence)
 
     def add(self, item: Evidence) -> bool:
@@ -71,16 +70,7 @@ class Tally:
     @property
     def claim(self) -> Claim:
         if self._claim is None:
-            wordings = self.wordings
-            corrections = [item for item in wordings if item.decision]
-            best = max(corrections, key=lambda item: item.arrival) if corrections else wordings[0]
-            for item in wordings:
-                if not item.decision and _is_better(item, best):
-                    best = item
-            qualifiers = [item.claim.qualifier for item in wordings if item.claim.qualifier]
-            # The date that a text gives a number says more than the year of a report.
-            qualifier = min(qualifiers, key=lambda one: one.date is None, default=None)
-            self._claim = best.claim._replace(qualifier=qualifier)
+            self._claim = best_claim(self.wordings, self.leading if len(self.leading) == _MAX_SOURCES else ())
         return self._claim
 
     @property
@@ -89,7 +79,7 @@ class Tally:
         first, *others = self.leading
         best = self.claim
         agreeing = (source for source in others if compare_claims(source.claim, best) is not Match.DIFFERENT)
-        return [first, *(source for source in agreeing if _standing(source) == _standing(first))]
+        return [first, *(source for source in agreeing if standing(source) == standing(first))]
 
     @property
     def periods(self) -> list[Period]:
@@ -115,14 +105,15 @@ class Tally:
 
     def _take(self, item: Evidence) -> None:
         self._place(item)
-        form = item.claim, _standing(item), item.is_strong, item.decision
+        form = item.claim, standing(item), item.is_strong, item.decision
         if form not in self._wordings or self._precedence(item) < self._precedence(self._wordings[form]):
             self._wordings[form], self._claim = item, None
-        if len(self.leading) < _MAX_SOURCES or _weight(item) > _weight(self.leading[-1]):
+        if len(self.leading) < _MAX_SOURCES or weight(item) > weight(self.leading[-1]):
             copies = [source for source in self.leading if _is_copy(item, source)]
-            if all(_weight(item) > _weight(copy) for copy in copies):
+            if all(weight(item) > weight(copy) for copy in copies):
                 kept = [source for source in self.leading if source not in copies]
-                self.leading = sorted([*kept, item], key=_weight, reverse=True)[:_MAX_SOURCES]
+                self.leading = sorted([*kept, item], key=weight, reverse=True)[:_MAX_SOURCES]
+                self._claim = None
 
     def _place(self, item: Evidence) -> None:
         """Of one day's reports the endings come last. An undated one follows all that arrived before it."""
@@ -153,7 +144,7 @@ class Tally:
             over = bool(turns) and turns[-1].ended
             if item.ended:
                 credible = item.confidence >= _ENDING_BAR and not item.doubt
-                counts = not over and (credible or _weight(item) >= _weight(self.leading[0])) and not overruled(item)
+                counts = not over and (credible or weight(item) >= weight(self.leading[0])) and not overruled(item)
             else:
                 counts = not turns or (over and reopens(item, turns[-1]))
             if counts:
@@ -164,39 +155,6 @@ class Tally:
 def pooled_confidence(sources: Sequence[Evidence]) -> float:
     best, *others = (source.confidence for source in sources)
     return round(1 - (1 - best) * math.prod(1 - _FURTHER_SOURCE_WEIGHT * other for other in others), 3)
-
-
-def is_resolved(claim: Claim) -> bool:
-    return claim.relation.kind != "date" or claim.value.date is not None
-
-
-def _standing(item: Evidence) -> tuple[bool, bool]:
-    return is_resolved(item.claim), item.doubt is None
-
-
-def _weight(item: Evidence) -> tuple[tuple[bool, bool], float]:
-    return _standing(item), item.confidence
-
-
-def _is_better(item: Evidence, best: Evidence) -> bool:
-    """A finer value wins only if it could be accepted on its own."""
-    if best.decision and not (item.is_strong and item.arrival > best.arrival):
-        return False
-    if _standing(item) != _standing(best) or not (item.is_strong and best.is_strong):
-        return _weight(item) > _weight(best)
-    if item.claim == best.claim:
-        return False
-    if item.claim.relation.kind == "entity":
-        return _full_names(item.claim) > _full_names(best.claim)
-    if item.claim.relation.kind == "open" and item.claim.value.iri and best.claim.value.iri:
-        return is_distinctive(item.claim.value.text, "person") > is_distinctive(best.claim.value.text, "person")
-    narrower = item.claim.relation.kind == "phrase" and is_narrower(item.claim.value.text, best.claim.value.text)
-    return narrower or compare_claims(item.claim, best.claim) is Match.FINER
-
-
-def _full_names(claim: Claim) -> int:
-    ends = (claim.subject, claim.relation.subject_types), (claim.value, claim.relation.value_types)
-    return sum(is_distinctive(end.text, sole_type(types)) for end, types in ends)
 
 
 @lru_cache(maxsize=10_000)
