@@ -190,3 +190,15 @@ def test_a_bare_name_in_office_is_not_its_former_holder(graph):
 def test_a_unique_name_of_generic_words_needs_no_country(graph):
     bodies = "Central Intelligence Agency", "US Central Intelligence Agency"
     assert len({add(graph, said(body, "inception", "1947", body))[0].subject for body in bodies}) == 1
+
+
+def test_initials_are_the_same_with_or_without_spaces(graph):
+    people = ["Al W. Berg", "Al H. W. Berg", "Al Berg", "Al H.W. Berg"]
+    found = subjects(graph, *(said(name, "title", f"pilot {n}") for n, name in enumerate(people)))
+    assert found[3] == found[1] != found[0]
+
+
+def test_a_full_name_finds_no_relative(graph):
+    add(graph, said("Al W. Berg", "title", "poet"), said("Al H. W. Berg", "title", "pilot", "d2"))
+    assert [fact.value for fact in graph.facts("Al W. Berg")] == ["poet"]
+    assert len(graph.facts("Al Berg")) == 2

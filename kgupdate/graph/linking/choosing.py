@@ -24,7 +24,7 @@ _WELL_DESCRIBED = 8
 _YOUNGEST, _OLDEST = 14, 110
 """Of someone who holds a post."""
 _LIVING_MEMORY = 30
-_PUBLIC_OFFICES = frozenset("prime-minister minister governor mayor senator parliamentarian ambassador".split())
+_GOVERNING = frozenset("prime-minister minister governor mayor senator parliamentarian ambassador".split())
 _OFFICE_HOLDERS = frozenset(
     """politician statesperson statesman diplomat lawyer jurist economist businessperson entrepreneur executive
     manager banker officer personnel official servant""".split()
@@ -188,16 +188,16 @@ def _may_be_one(told: Sequence[Claim], held: Sequence[Claim], versatile: bool) -
         return False
     titles, trades = _in_relation(told, "title"), _in_relation(held, "title")
     if versatile:
-        titles = [title for title in titles if _is_public_office(title.value.text)]
+        titles = [title for title in titles if _governs(title.value.text)]
     elif trades:  # a role at the top of a body counts as a title
         roles = (claim.qualifier or Value("leader") for claim in _in_relation(told, "topMember"))
         titles += (trades[0]._replace(value=role, qualifier=None) for role in roles)
     return not (titles and trades) or any(_may_go_with(title, trade) for title in titles for trade in trades)
 
 
-def _is_public_office(title: str) -> bool:
+def _governs(title: str) -> bool:
     phrase = read_phrase(title)
-    return bool(phrase.countries or phrase.words & _PUBLIC_OFFICES)
+    return bool(phrase.countries or phrase.words & _GOVERNING)
 
 
 def _countries(claims: Sequence[Claim]) -> set[str]:

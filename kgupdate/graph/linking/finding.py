@@ -2,6 +2,7 @@
 
 from pyoxigraph import Literal
 
+from kgupdate.entities import person_names
 from kgupdate.errors import InputError, NotFoundError
 from kgupdate.graph.linking import candidates
 from kgupdate.graph.stored import lookup
@@ -31,7 +32,16 @@ def find_entities(memory: Memory, entity: str, *, required: bool = False) -> lis
     if required and not found:
         raise NotFoundError(f"the store has no entity {entity!r}")
     memory.recall_entities(found)
-    return list(dict.fromkeys(memory.entities[iri].current for iri in sorted(found)))
+    bearers = (memory.entities[iri] for iri in sorted(found))
+    return list(dict.fromkeys(known.current for known in bearers if not _is_a_relative(entity, known)))
+
+
+def _is_a_relative(name: str, known: KnownEntity) -> bool:
+    """George H. W. Bush is filed with George W. Bush, and is not whom that name asks for."""
+    if known.type != "person" or name in (*known.names, *known.given_ids):
+        return False
+    alike = [own for own in known.names if person_names.key(own) == person_names.key(name)]
+    return not all(person_names.agree(name, own) for own in alike)
 
 
 def one_entity(memory: Memory, entity: str, *, any_iri: bool = False) -> KnownEntity:

@@ -180,7 +180,8 @@ class Linker:
             leaders = [known for known, count in shared.items() if count and count == max(shared.values())]
             if len(leaders) == 1:
                 return leaders[0]
-        exact = [known for known in ours if fold(known.value.text) == fold(clues.label)]
+        read = person_names.parse if entity.type == "person" else fold
+        exact = [known for known in ours if read(known.value.text) == read(clues.label)]
         return exact[0] if len(exact) == 1 and full_name else None
 
     def _shared(self, entity: Entity, known: KnownEntity) -> Iterator[Claim]:
