@@ -2,8 +2,11 @@
 
 from collections.abc import Collection, Iterable
 
+from kgupdate.entities.countries import country_named
 from kgupdate.entities.names import is_distinctive, types_agree
+from kgupdate.entities.text import contains, fold
 from kgupdate.graph.linking.whereabouts import ABROAD, may_be_another
+from kgupdate.graph.stored.model import KnownEntity
 from kgupdate.graph.users.mappings import WIKIDATA, Vocabulary
 from kgupdate.graph.users.spellings import phrase_spellings, spellings
 from kgupdate.graph.users.things import NOT_A_PERSON
@@ -64,16 +67,24 @@ class Items:
         unlinked = {value.iri for value in values if value.iri and not self.is_item(value)}
         self._memory.recall_entities(unlinked)
         things = (self._memory.entities[iri] for iri in unlinked)
-        labels = {thing: spellings(thing.names[0], thing.type) for thing in things if thing.names}
+        labels = {thing: spellings(_name_and_area(thing)[0], thing.type) for thing in things if thing.names}
         bearers = self._memory.users.bearers(set[str]().union(*labels.values()))
         self._memory.recall_entities(set[str]().union(*bearers.values()))
         found = {}
         for thing, forms in labels.items():
             items = {iri for label in forms for iri in bearers[label] if self._wikibase.item_id(iri)}
             fitting = [iri for iri in items if _may_be(thing.type, self._memory.entities[iri].type)]
+            if area := _name_and_area(thing)[1]:
+                fitting = [iri for iri in fitting if self._lies_in(iri, area)]
             if len(fitting) == 1:
                 found[thing.iri] = fitting[0]
         return found
+
+    def _lies_in(self, item: str, area: str) -> bool:
+        users = self._memory.users
+        around = [*users.areas([item])[item], users.description(item)]
+        is_its_country = country_named(area) in users.countries([item])[item]
+        return is_its_country or any(contains(fold(text), fold(area)) for text in around if text)
 
     def _find_told_by_name(self) -> set[str]:
         """A name is not enough for a person, a "Labour Party", a "Cambridge", or a body whose link is in doubt."""
@@ -84,6 +95,12 @@ class Items:
         links = self._memory.links_to(bodies)
         undoubted = {body.iri for body in bodies if all(link.certainty != "doubtful" for link in links[body])}
         return undoubted | {thing.iri for thing in things if thing.type == "place"}
+
+
+def _name_and_area(thing: KnownEntity) -> tuple[str, str | None]:
+    """The item for "Paris, France" is labelled "Paris"."""
+    name, *areas = thing.names[0].split(", ") if thing.type == "place" else thing.names[:1]
+    return name, areas[0] if areas else None
 
 
 def _may_be(ours: str | None, theirs: str | None) -> bool:

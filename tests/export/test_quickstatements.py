@@ -243,6 +243,18 @@ def test_wikidatas_commonest_values_need_not_be_loaded(wikidata, relation, value
     assert commands(wikidata)[0] == lines
 
 
+@pytest.mark.parametrize(
+    ("place", "item"),
+    [("Paris, France", "Q70"), ("Springfield, Ohio", "Q72"), ("Springfield, Illinois", None), ("Paris, Texas", None)],
+)
+def test_a_place_with_its_area_takes_the_item_that_lies_there(wikidata, place, item):
+    paris = 'wd:Q70 rdfs:label "Paris"@en ; wdt:P31 wd:Q515 ; wdt:P17 wd:Q142 .'
+    described = 'rdfs:label "Springfield"@en ; <http://schema.org/description> "city in'
+    load_items(wikidata, f'{paris} wd:Q71 {described} Oregon"@en . wd:Q72 {described} Ohio"@en .')
+    add(wikidata, about("Q2", "Bo Lind", "placeOfBirth", place))
+    assert commands(wikidata)[0] == ([f"Q2 P19 {item}"] if item else [])
+
+
 def test_the_notes_tell_how_to_get_more_and_loading_an_item_does(wikidata, caplog):
     facts = ("employeeOf", "Initech", 0.99), ("founderOf", "Initech", 0.99), ("title", "cook", 0.99)
     facts += (("award", "Small Medal", 0.3),)
