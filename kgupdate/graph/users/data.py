@@ -67,7 +67,8 @@ class UsersData:
 
     def areas(self, iris: Collection[str]) -> dict[str, list[str]]:
         """The names of the places that each lies in, the nearest first."""
-        self._areas |= self._things.areas([iri for iri in iris if iri not in self._areas])
+        if missing := [iri for iri in iris if iri not in self._areas]:
+            self._areas |= self._things.areas(missing)
         return {iri: self._areas[iri] for iri in iris}
 
     def countries(self, iris: Collection[str]) -> dict[str, set[str]]:
