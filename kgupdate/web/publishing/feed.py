@@ -22,6 +22,8 @@ from kgupdate.web.site import Anyone, TheSite
 PAGE = 50
 _REVISIONS_PER_PAGE = 256
 """A page may be short where the public can see nothing of so many."""
+_REVISIONS_AT_ONCE = 8
+"""Each may have a thousand changes."""
 _PUBLIC_KINDS = ("added", "confirmed", "refined", "ended", "reopened", "moved")
 _NEVER = "1970-01-01T00:00:00Z"
 
@@ -75,12 +77,12 @@ def _entries(store: Store, head: Head, before: Place, oldest: int, *, public: bo
 
 
 def _revisions(store: Store, head: Head, newest: int, oldest: int) -> Iterator[dict[str, str]]:
-    """Their times by their IRIs, twice as many at each step, since one revision may fill the page or none may."""
+    """Their times by their IRIs, more at each step, since one revision may fill the page or none may."""
     count = 1
     while newest >= oldest:
         rows = revisions_between(store, head, max(oldest, newest - count + 1), newest)
         yield {row["revision"].value: row["time"].value for row in rows}
-        newest, count = newest - count, 2 * count
+        newest, count = newest - count, min(2 * count, _REVISIONS_AT_ONCE)
 
 
 def _causes(store: Store, entries: list[Entry]) -> Iterator[tuple[Record, Record]]:
