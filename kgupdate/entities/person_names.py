@@ -1,6 +1,7 @@
 """The names of people: their parts, and which of them can be one person's."""
 
 import re
+from collections.abc import Collection, Iterable
 from functools import lru_cache
 from itertools import combinations, groupby
 from typing import NamedTuple
@@ -80,6 +81,11 @@ def agree(one: str, other: str) -> bool:
     if len(a.middle) != len(b.middle):
         return all(x == y and len(x) > 1 for x, y in pairs)
     return all(is_slip(x, y) or x[0] == y or x == y[0] for x, y in pairs)
+
+
+def all_agree(names: Iterable[str], others: Collection[str]) -> bool:
+    """Wherever one of each has the same key."""
+    return all(agree(one, other) for one in names for other in others if key(one) == key(other))
 
 
 def shortens(short: str, full: str) -> bool:

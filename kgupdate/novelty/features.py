@@ -17,7 +17,7 @@ from kgupdate.entities.countries import country_around, split_countries
 from kgupdate.entities.text import FILLERS, fold, is_slip, singular
 from kgupdate.novelty import thesaurus
 from kgupdate.novelty.claims import Claim, are_office_and_post, qualifiers_differ, sole_type
-from kgupdate.novelty.phrases import Phrase, is_company_post, is_office, names_role, read_phrase
+from kgupdate.novelty.phrases import Phrase, is_office, is_post, names_role, read_phrase
 from kgupdate.novelty.values import Value, were_told_apart
 
 Features = dict[str, float]
@@ -168,7 +168,7 @@ def _regions(name: str) -> set[str]:
 
 def _are_specialities(one: Phrase, other: Phrase, both_differ: bool) -> bool:
     if one.head == other.head:
-        return both_differ and (is_office(one.head) or is_company_post(one.head))
+        return both_differ and is_post(one.head)
     return bool(thesaurus.broader([one.head]) & thesaurus.broader([other.head]) - _EPITHETS)
 
 

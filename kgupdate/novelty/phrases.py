@@ -145,5 +145,9 @@ def is_company_post(title: str) -> bool:
     return read_phrase(title).head in _COMPANY_POSTS and not names_jurisdiction(title)
 
 
+def is_post(title: str) -> bool:
+    return is_office(title) or is_company_post(title)
+
+
 def names_role(title: str) -> bool:
     return not read_phrase(title).words <= _UNSPECIFIC_ROLES

@@ -10,6 +10,7 @@ from kgupdate.novelty.open_values import REPORTED, open_value
 from kgupdate.novelty.phrases import (
     is_company_post,
     is_office,
+    is_post,
     is_public_office,
     names_jurisdiction,
     names_role,
@@ -105,7 +106,7 @@ def _name_beside(title: Mention) -> str | None:
 
 
 def _is_post_at_a_body(title: str) -> bool:
-    return (is_office(title) or is_company_post(title)) and not (names_jurisdiction(title) or " of " in title)
+    return is_post(title) and not (names_jurisdiction(title) or " of " in title)
 
 
 def _body_left(after: str, employers: dict[Entity, Mention]) -> Entity | str | None:

@@ -13,7 +13,7 @@ from typer.testing import CliRunner
 from kgupdate import KnowledgeGraph
 from kgupdate.cli.app import app
 from tests.helpers import EXAMPLE, kgupdate
-from tests.web.newsroom import eventually
+from tests.site import eventually
 
 
 def facts_at(url):
@@ -28,7 +28,7 @@ def test_it_serves_what_it_watches_and_stops_cleanly():
         try:
             url = re.search(r"http://127\.0\.0\.1:\d+", server.stderr.readline())[0]
             shutil.copy(EXAMPLE, "inbox")
-            found = eventually(lambda: facts_at(f"{url}/api/facts?q=solvang+cancer"))
+            found = eventually(lambda: facts_at(f"{url}/api/facts?q=solvang+cancer"), seconds=300)
         finally:
             server.terminate()
         assert ("Traceback" in server.stderr.read(), server.wait()) == (False, 0)

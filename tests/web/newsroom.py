@@ -2,7 +2,6 @@
 
 import socket
 import threading
-import time
 from contextlib import closing, contextmanager, suppress
 from http.client import HTTPConnection
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -58,15 +57,6 @@ def path(iri):
 
 def status(graph, fact):
     return graph.why(fact).fact.status
-
-
-def eventually(look):
-    """What it gives, once it gives anything."""
-    for _ in range(3_000):
-        if found := look():
-            return found
-        time.sleep(0.1)
-    raise TimeoutError
 
 
 def client_of(graph, **settings):

@@ -49,7 +49,8 @@ def _write(job: Job) -> None:
                 additions = [addition for addition in comparison.additions(fact) if _is_first(addition, written)]
             except NeedsAttentionError as reason:
                 job.leave_out(fact.unmatched(str(reason)))
-                wanted.update([reason.name] if isinstance(reason, NoItemError) else [])
+                if isinstance(reason, NoItemError):
+                    wanted[reason.name] += 1
             else:
                 job.write("".join(_line(addition, wikibase) for addition in additions))
                 job.count(facts=bool(additions))

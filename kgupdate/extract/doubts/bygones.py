@@ -6,7 +6,7 @@ from kgupdate.extract.candidate import Candidate
 from kgupdate.extract.doubts.parties import ONE as HOLDER
 from kgupdate.extract.doubts.parties import marked
 from kgupdate.extract.words import Words
-from kgupdate.novelty.phrases import is_company_post, is_office
+from kgupdate.novelty.phrases import is_post
 
 _YEARS_IN_A_POST = 5
 _OPENS_WITH_A_YEAR = re.compile(r"(?:In|On|During|Back in) (?:\w+,? ){0,2}((?:1[89]|20)\d\d)\b")
@@ -19,7 +19,7 @@ _BACK_THEN = re.compile(
 
 def is_bygone(candidate: Candidate, words: Words, day: str | None) -> bool:
     """True of "Ann Lee, its chair at the time", and of "In 1998, its chair Ann Lee" when that is long before `day`."""
-    if candidate.has_ended or not _is_post(candidate, words):
+    if candidate.has_ended or not _states_a_post(candidate, words):
         return False
     sentence = words.written(words.around(candidate.span))
     dated = _OPENS_WITH_A_YEAR.match(sentence)
@@ -29,9 +29,8 @@ def is_bygone(candidate: Candidate, words: Words, day: str | None) -> bool:
     return _BACK_THEN.search(marked(sentence, dict.fromkeys(people, HOLDER))) is not None
 
 
-def _is_post(candidate: Candidate, words: Words) -> bool:
+def _states_a_post(candidate: Candidate, words: Words) -> bool:
     """An occupation is for life, and a post is not."""
     if candidate.relation.name == "title":
-        title = words.written(candidate.span)
-        return is_office(title) or is_company_post(title)
+        return is_post(words.written(candidate.span))
     return candidate.relation.name in ("employeeOf", "topMember")

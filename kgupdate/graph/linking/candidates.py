@@ -154,8 +154,7 @@ def _could_be(entity: Entity, clues: Clues, known: KnownEntity) -> bool:
     if entity.type == "person":
         # Among the user's aliases, "George Bush Jr." doesn't disown "George Bush".
         unlisted = [name for name in clues.names if not (known.users and fold(name) in map(fold, known.names))]
-        pairs = ((a, b) for a in unlisted for b in known.names if names.key(a, "person") == names.key(b, "person"))
-        return all(person_names.agree(a, b) for a, b in pairs)
+        return person_names.all_agree(unlisted, known.names)
     # A shared acronym is nothing to go by where both have a full name.
     mine, theirs = _full_name_keys(clues.names, entity.type), _full_name_keys(known.names, entity.type)
     return not (mine and theirs) or not mine.isdisjoint(theirs)

@@ -40,8 +40,7 @@ def _is_a_relative(name: str, known: KnownEntity) -> bool:
     """George H. W. Bush is filed with George W. Bush, and is not whom that name asks for."""
     if known.type != "person" or name in (*known.names, *known.given_ids):
         return False
-    alike = [own for own in known.names if person_names.key(own) == person_names.key(name)]
-    return not all(person_names.agree(name, own) for own in alike)
+    return not person_names.all_agree([name], known.names)
 
 
 def one_entity(memory: Memory, entity: str, *, any_iri: bool = False) -> KnownEntity:

@@ -11,6 +11,7 @@ from SPARQLWrapper import CSV, GET, JSON, JSONLD, POST, POSTDIRECTLY, TURTLE, UR
 
 from kgupdate.graph.stored.vocabulary import KG
 from tests.helpers import add, said, snapshot
+from tests.site import eventually
 from tests.web import newsroom
 from tests.web.publishing.conftest import LOGIN, ask, embedded_only, values
 
@@ -174,7 +175,9 @@ def test_the_time_limit_stops_the_work(store, facts, client_of, request):
     assert (response.status_code, "timed out" in response.text) == (503, True)
     if "://" in store:
         log = request.getfixturevalue("fuseki")._folder / "server.log"
-        assert newsroom.eventually(lambda: "503 Service Unavailable" in log.read_text())  # it answers, and then logs
+        assert eventually(
+            lambda: "503 Service Unavailable" in log.read_text(), seconds=300
+        )  # it answers, and then logs
     else:
         assert not [one for one in psutil.process_iter(["cmdline"]) if store in " ".join(one.info["cmdline"] or ())]
         assert list(Path(store, "snapshots").iterdir()) == []
