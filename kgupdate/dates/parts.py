@@ -5,6 +5,8 @@ from calendar import monthrange
 from datetime import date
 
 MONTHS = "january february march april may june july august september october november december".split()
+YEAR_IN_PROSE = re.compile(r"\b((?:1[89]|20)\d\d)\b")
+"""With nothing else to go by, a number outside these centuries is more likely an amount."""
 
 _MONTH = rf"(?P<month>{'|'.join(MONTHS)}|{'|'.join(month[:3] for month in MONTHS)}|sept)\b\.?"
 _DAY = r"(?P<day>\d{1,2})(?:st|nd|rd|th)?\b"

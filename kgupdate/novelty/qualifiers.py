@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from kgupdate.dates import YEAR_IN_PROSE
 from kgupdate.entities.countries import country_named
 from kgupdate.entities.text import fold
 from kgupdate.novelty.open_values import REPORTED, open_value
@@ -36,7 +37,7 @@ _NAME = rf"{_WORD}(?: {_WORD})*"
 _WHOLE_NAME = rf"(?>{_NAME}(?: (?:(?:branch |chapter |office )?of|for|&)(?: the| a)? {_NAME})*)"
 _NO_BODY = frozenset("board republic company state nation country directors firm organization organisation".split())
 _LONGEST_NAME = 100
-_YEAR = r"((?:1[89]|20)\d\d)\b"
+_YEAR = YEAR_IN_PROSE.pattern
 
 
 def find_qualifiers(mentions: Sequence[Mention]) -> list[Entity | str | None]:
@@ -144,8 +145,8 @@ def _time(mention: Mention, relation: Relation) -> str | None:
 def _year(mention: Mention) -> str | None:
     before, after = _around(mention)
     found = (
-        re.search(rf"\b{_YEAR}", mention.value)
-        or re.search(rf"\b{_YEAR} $", before)
+        re.search(_YEAR, mention.value)
+        or re.search(rf"{_YEAR} $", before)
         or re.match(rf"(?: (?:in|for|of)(?: [A-Z][a-z]+)? |,? \(?){_YEAR}", after)
         or (re.match(rf"In (?:[A-Z][a-z]+ )?{_YEAR}", before) if len(re.findall(_YEAR, before + after)) == 1 else None)
     )

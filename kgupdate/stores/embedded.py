@@ -18,6 +18,7 @@ from kgupdate.stores.purging import PURGE_PENDING, SNAPSHOTS, clean_copy, swap, 
 
 _QUADS_IN_MEMORY = 150_000
 """RocksDB keeps recent writes in memory until they are flushed."""
+_TRIES_TO_REOPEN, _SECONDS_BETWEEN_TRIES = 50, 0.1
 _UNWRITABLE = re.compile(
     "No space left|File too large|Disk quota exceeded|Read-only file system|Permission denied|not permitted"
 )
@@ -155,11 +156,11 @@ class EmbeddedStore(Store):
         """Queries are answered meanwhile. One that was under way keeps the lock until its last row is read."""
         self._store = pyoxigraph.Store.read_only(str(self._folder))
         self.writes += 1
-        for _ in range(50):
+        for _ in range(_TRIES_TO_REOPEN):
             with suppress(StoreInUseError), self._translated_errors():
                 self._open()
                 return
-            time.sleep(0.1)
+            time.sleep(_SECONDS_BETWEEN_TRIES)
         raise self._in_use()
 
     @contextmanager

@@ -2,6 +2,7 @@
 
 import re
 
+from kgupdate.dates import YEAR_IN_PROSE
 from kgupdate.extract.candidate import Candidate
 from kgupdate.extract.doubts.parties import ONE as HOLDER
 from kgupdate.extract.doubts.parties import marked
@@ -9,7 +10,7 @@ from kgupdate.extract.words import Words
 from kgupdate.novelty.phrases import is_post
 
 _YEARS_IN_A_POST = 5
-_OPENS_WITH_A_YEAR = re.compile(r"(?:In|On|During|Back in) (?:\w+,? ){0,2}((?:1[89]|20)\d\d)\b")
+_OPENS_WITH_A_YEAR = re.compile(rf"(?:In|On|During|Back in) (?:\w+,? ){{0,2}}{YEAR_IN_PROSE.pattern}")
 _STILL = re.compile(r"\b(?:now|current(?:ly)?|since|still|today)\b")
 _BACK_THEN = re.compile(
     rf"\b(?:[Tt]hen-|(?:[Tt]he|of|to|for|by|under|'s) then |[Tt]he late )(?:[\w.-]+ ){{0,4}}{HOLDER}(?!['\u2019])"

@@ -153,9 +153,7 @@ class Assigner:
         """The dates of their death. Failing those, the first day on which it was reported."""
         if person is None:
             return []
-        accepted = {
-            f: f.state.claim for f in self._memory.death_facts(person) if f.state and f.state.status == "accepted"
-        }
+        accepted = {fact: claim for fact in self._memory.death_facts(person) if (claim := fact.accepted_claim)}
         users = (claim for claim in self._memory.users_claims(person) if claim.relation.states_death)
         dates = [claim.value.date for claim in (*accepted.values(), *users)]
         if any(dates) or not accepted:

@@ -32,7 +32,7 @@ def ended_by_successor(fact: Fact, periods: list[Period], memory: Memory) -> lis
     if periods[-1].ended or not tally.claim.value.iri:
         return periods
     holders = holders_of(tally.claim, memory)
-    others = [other for other in holders if other is not fact and other.state and other.state.status == "accepted"]
+    others = [other for other in holders if other is not fact and other.accepted_claim]
     memory.recall_evidence(others)
     days = [day for other in others if (day := _succeeded_by(tally, memory.tally(other)))]
     return [*periods[:-1], Period(periods[-1].start, min(days), ended=True, ended_earlier=True)] if days else periods

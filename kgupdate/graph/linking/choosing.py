@@ -119,7 +119,7 @@ def _fit(known: KnownEntity, said: Sequence[Said], day: str | None, memory: Memo
 
 
 def _is_accepted_of(known: KnownEntity, claim: Claim, memory: Memory) -> bool:
-    accepted = (f.state.claim for f in memory.facts_near(claim) if f.state and f.state.status == "accepted")
+    accepted = filter(None, (fact.accepted_claim for fact in memory.facts_near(claim)))
     return any(known.iri in ours.entities and compare_claims(claim, ours) is not Match.DIFFERENT for ours in accepted)
 
 

@@ -115,7 +115,7 @@ class Linker:
         if known.users or not theirs:
             return known.users or names.is_distinctive(known.value.text, entity.type)
         facts = (fact for claim in self._shared(entity, known) for fact in self._memory.facts_near(claim))
-        return any(f.state and f.state.status == "accepted" and known.iri in f.state.claim.entities for f in facts)
+        return any(fact.accepted_claim and known.iri in fact.accepted_claim.entities for fact in facts)
 
     def _own(self, entity: Entity, namesakes: list[KnownEntity]) -> KnownEntity:
         own = self._memory.entity(self.own_iri(entity))

@@ -26,8 +26,8 @@ def rule_out(said: Sequence[Said], day: str | None, known: KnownEntity, memory: 
     at_work = known.type == "person" and any(not post.ended for post in posts)
 
     def held(relation: str) -> list[Claim]:
-        states = (fact.state for fact in memory.facts_of(known.iri, relation_named(relation)))
-        return [state.claim for state in states if state and state.status == "accepted"]
+        facts = memory.facts_of(known.iri, relation_named(relation))
+        return [fact.accepted_claim for fact in facts if fact.accepted_claim]
 
     return are_incompatible([one.claim for one in credible], held, day if at_work else None)
 

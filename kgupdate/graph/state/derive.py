@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from kgupdate.dates import last_day
 from kgupdate.graph.state.best_value import is_resolved
 from kgupdate.graph.state.tally import Tally, pooled_confidence
-from kgupdate.graph.stored.model import ACCEPTANCE_BAR, Decision, Period, State, Status
+from kgupdate.graph.stored.model import ACCEPTANCE_BAR, Decision, Period, State, Status, is_accepted
 from kgupdate.graph.users.stance import Stance
 from kgupdate.novelty.claims import Claim, compare_claims
 from kgupdate.novelty.phrases import is_office
@@ -44,6 +44,10 @@ class Fact:
         if self.tally and (not self.tally.whole or len(self.tally.evidence) > FEW_MENTIONS):
             self.stored_keys = tuple(sorted(item.iri for item in self.tally.key_mentions))
             self.stored_leading = tuple(item.iri for item in self.tally.leading)
+
+    @property
+    def accepted_claim(self) -> Claim | None:
+        return self.state.claim if self.state and is_accepted(self.state) else None
 
     @property
     def rejected(self) -> bool:

@@ -240,4 +240,8 @@ class State:
 
     @property
     def asserted(self) -> bool:
-        return self.status == "accepted" and self.in_force and not self.in_users_data
+        return is_accepted(self) and self.in_force and not self.in_users_data
+
+
+def is_accepted(state: State | None) -> bool:
+    return state is not None and state.status == "accepted"

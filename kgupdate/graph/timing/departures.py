@@ -2,7 +2,7 @@
 
 import re
 
-from kgupdate.dates import MONTHS, in_words
+from kgupdate.dates import MONTHS, YEAR_IN_PROSE, in_words
 from kgupdate.graph.stored.model import Evidence, Period
 
 _GOING = (
@@ -21,7 +21,6 @@ _PLAINLY_NEWS = re.compile(
 )
 _ANY_DEPARTURE = re.compile(rf"\b(?:{_GONE})\b", re.IGNORECASE)
 _LOOKS_BACK = re.compile(r"\b(?:former(?:ly)?|ex|then|had|ago|since|previously|last year)\b", re.IGNORECASE)
-_YEAR = re.compile(r"\b(?:1[89]|20)\d\d\b")
 _MONTH = re.compile(rf"\b(?:{'|'.join(MONTHS).title()})\b")
 
 
@@ -42,6 +41,6 @@ def is_news(sentence: str, day: str) -> bool:
 def looks_back(sentence: str, day: str) -> bool:
     return (
         _LOOKS_BACK.search(sentence) is not None
-        or any(year < day[:4] for year in _YEAR.findall(sentence))
+        or any(year < day[:4] for year in YEAR_IN_PROSE.findall(sentence))
         or any(month not in in_words(day) for month in _MONTH.findall(sentence))
     )

@@ -3,7 +3,7 @@
 import re
 from datetime import date
 
-from kgupdate.dates import last_day
+from kgupdate.dates import YEAR_IN_PROSE, last_day
 from kgupdate.graph.stored.model import Evidence
 
 _GRACE_DAYS = 3
@@ -23,7 +23,7 @@ _RETURNING = re.compile(
 def shows_return(item: Evidence) -> bool:
     """A story about the past gives people the titles that they had then."""
     quote = item.quote or ""
-    years = re.findall(r"\b(?:1[89]|20)\d\d\b", quote) if item.document_date else []
+    years = YEAR_IN_PROSE.findall(quote) if item.document_date else []
     looks_back = bool(years and max(years) < (item.document_date or "")[:4]) or _BACK_THEN.search(quote)
     return item.is_strong and (not looks_back or _RETURNING.search(quote) is not None)
 

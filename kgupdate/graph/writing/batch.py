@@ -12,7 +12,7 @@ from kgupdate.graph.linking.namesakes import reunited
 from kgupdate.graph.linking.statements import Statement, statements_of
 from kgupdate.graph.state.derive import Fact
 from kgupdate.graph.stored import lookup
-from kgupdate.graph.stored.model import Evidence, KnownDocument, KnownEntity, Link, State, Status, Verdict
+from kgupdate.graph.stored.model import Evidence, KnownDocument, KnownEntity, Link, Status, Verdict, is_accepted
 from kgupdate.graph.working.memory import Memory
 from kgupdate.graph.working.pending import Pending
 from kgupdate.graph.writing.barring import without_erased
@@ -200,10 +200,6 @@ class Batch:
         assert state is not None
         named = item.subject.entity.iri if subject.scope == "found" else subject.id
         return Outcome(statement.mention, named, verdict, state.status, item.fact)
-
-
-def is_accepted(state: State | None) -> bool:
-    return state is not None and state.status == "accepted"
 
 
 def _order_of_judging(statement: Statement) -> float:

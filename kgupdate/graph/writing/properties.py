@@ -6,10 +6,9 @@ from pyoxigraph import NamedNode
 
 from kgupdate.graph.state.derive import Fact
 from kgupdate.graph.stored import lookup
-from kgupdate.graph.stored.model import State
+from kgupdate.graph.stored.model import State, is_accepted
 from kgupdate.graph.stored.vocabulary import PUBLISHED, records_graph
 from kgupdate.graph.writing import quads
-from kgupdate.graph.writing.batch import is_accepted
 from kgupdate.ontology import Relation
 from kgupdate.stores.base import Store
 from kgupdate.stores.sparql import Fragment, PlainQuad, fill

@@ -6,7 +6,7 @@ from pyoxigraph import Literal, NamedNode
 
 from kgupdate.graph.linking.candidates import index_keys
 from kgupdate.graph.state.derive import Fact
-from kgupdate.graph.stored.model import Decision, Evidence, Head, KnownDocument, KnownEntity, Link, State
+from kgupdate.graph.stored.model import Decision, Evidence, Head, KnownDocument, KnownEntity, Link, State, is_accepted
 from kgupdate.graph.stored.vocabulary import (
     DCT,
     FORMAT_VERSION,
@@ -80,7 +80,7 @@ def fact(known: Fact) -> Iterator[PlainQuad]:
     state, periods = known.state, known.stored_periods
     if state is None:
         return
-    graph, claim = records_graph(state.status == "accepted"), state.claim
+    graph, claim = records_graph(is_accepted(state)), state.claim
     quantity = claim.value.quantity
     yield from _record(
         known.iri,

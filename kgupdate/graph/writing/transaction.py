@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator
 from pyoxigraph import Literal
 
 from kgupdate.graph.stored import journal, lookup
-from kgupdate.graph.stored.model import KnownDocument, KnownEntity, State
+from kgupdate.graph.stored.model import KnownDocument, KnownEntity, State, is_accepted
 from kgupdate.graph.stored.vocabulary import KG, PUBLISHED, records_graph
 from kgupdate.graph.writing import quads
 from kgupdate.graph.writing.aliases import file_aliases
-from kgupdate.graph.writing.batch import Batch, is_accepted
+from kgupdate.graph.writing.batch import Batch
 from kgupdate.graph.writing.properties import property_records
 from kgupdate.stores.sparql import Fragment, PlainQuad, fill, quad_blocks
 
