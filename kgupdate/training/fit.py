@@ -21,6 +21,7 @@ from kgupdate.training.augment import Augmenter
 from kgupdate.training.examples import Example, build_example
 from kgupdate.training.labels import LabelledDocument
 from kgupdate.training.network import Network
+from kgupdate.training.precision import quickest_precision
 
 _SHARD_PIECES = 520
 _SHARDS_PER_STEP = 2
@@ -134,7 +135,7 @@ def _loss(network: Network, examples: list[Example]) -> Tensor:
     padding = padded([np.zeros(len(example.encoder.pieces), dtype=np.float32) for example in examples], -1e4)
     spare = (0, -padding.shape[1] % _LENGTH_STEP)
     inputs[:2] = (functional.pad(column, spare) for column in inputs[:2])
-    with torch.autocast("cpu", enabled=torch.ops.mkldnn._is_mkldnn_bf16_supported()):
+    with quickest_precision():
         words, tags = network.encoder(*inputs, functional.pad(padding, spare, value=-1e4)[:, None, None])
     true_tags = padded([example.tags for example in examples], -100)
     loss = _TAG_WEIGHT * functional.cross_entropy(tags.float().flatten(0, 1), true_tags.flatten(), reduction="sum")

@@ -27,9 +27,21 @@ def labelled():
     ]
 
 
-def test_a_tagger_learns_its_labels(labelled, monkeypatch):
+@pytest.mark.parametrize("cpu", ["this", "without bfloat16"])
+def test_a_tagger_learns_its_labels(labelled, monkeypatch, cpu):
+    import torch
+
     from kgupdate.training.attributes import tagger
 
+    if cpu != "this":
+        forward = torch.nn.LSTM.forward
+
+        def in_full_precision(*given):
+            assert not torch.is_autocast_enabled("cpu")
+            return forward(*given)
+
+        monkeypatch.setattr(torch.cpu, "_is_avx512_bf16_supported", lambda: False)
+        monkeypatch.setattr(torch.nn.LSTM, "forward", in_full_precision)
     monkeypatch.setitem(tagger._EFFORT, "en", (1, 1, 30))
     tagger.train_tagger("en", labelled, ["The rain in Essex went on for the whole of the week."], Path("model"))
     tagger.calibrate("en", Path("model"), labelled)

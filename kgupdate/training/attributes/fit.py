@@ -16,6 +16,7 @@ from kgupdate.training.attributes.material import Lexicon, Passage, batches, pad
 from kgupdate.training.attributes.network import EMBEDDING_WIDTH, Network, Shape
 from kgupdate.training.attributes.varying import Varier
 from kgupdate.training.network import Encoder
+from kgupdate.training.precision import quickest_precision
 
 _LAYERS_OF_TEACHER, _LAYERS_OF_STUDENT = 1, 2
 _KIND_WEIGHT = 0.05
@@ -55,7 +56,7 @@ class Learner(nn.Module):
         numbers = torch.as_tensor(words)
         vectors = self._vectors[self._rows[numbers]]
         present = torch.as_tensor(np.arange(words.shape[1]) < lengths[:, None])
-        with torch.autocast("cpu", torch.bfloat16):
+        with quickest_precision():
             context = self.encoder(*self.lexicon.teacher_input(words, lengths))[0] if self.encoder else None
             scores, kinds = self.network(self._features[numbers], vectors, present, context)
         return scores.float(), kinds.float()
