@@ -63,6 +63,7 @@ _DESCRIPTORS = frozenset(
     shipping air line energy oil steel mining radio food pharmaceutical insurance department federal national
     market store institution chemical""".split()
 )
+_OF_A_TEAM = frozenset({"national", "football", "team"})
 _AMERICAN_ENDINGS = {"isation": "ization", "our": "or", "mme": "m", "ence": "ense", "tre": "ter"}
 _BRITISH_ENDING = re.compile(rf"(?<=\w{{3}})(?:{'|'.join(_AMERICAN_ENDINGS)})$")
 
@@ -184,8 +185,15 @@ def _drops_opening(short: str, full: str) -> bool:
     return brief and body_words(full)[-len(words) :] == words
 
 
+def _is_brief_for(short: str, full: str) -> bool:
+    """A country's name may stand for Team Canada, but not for Air Canada."""
+    if country_named(short):
+        return same_body(short, full) and _OF_A_TEAM.issuperset(split_countries(body_words(full))[1])
+    return same_body(short, full) or _drops_opening(short, full)
+
+
 def nest(one: str, other: str) -> bool:
-    if any(same_body(*pair) or _drops_opening(*pair) for pair in ((one, other), (other, one))):
+    if _is_brief_for(one, other) or _is_brief_for(other, one):
         return True
     a, b = _as_generic(one), _as_generic(other)
     if a is None or b is None:
