@@ -1,4 +1,5 @@
-"""A published entity is labelled by the first of its names that published evidence gives."""
+"""A published entity is labelled by the first of its names that published evidence gives. A person's usual one
+comes first."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
@@ -10,6 +11,7 @@ from kgupdate.graph.stored import lookup
 from kgupdate.graph.stored.model import Evidence, KnownEntity, Link
 from kgupdate.graph.writing.aliases import Alias, is_used, stored_aliases
 from kgupdate.graph.writing.batch import Batch
+from kgupdate.graph.writing.usual_names import contested, usual_first
 from kgupdate.stores.base import Store
 
 
@@ -20,6 +22,8 @@ def relabel(batch: Batch) -> None:
     filed = refiled | {item: batch.is_published(item) for item in batch.pending.mentions}
     named_anew = {known for known in batch.pending.entities if known.iri in batch.pending.stale}
     in_doubt = named_anew | _gaining_a_name(memory.store, filed) | _losing_their_label(memory.store, refiled)
+    withdrawn = (link for item in batch.withdrawn_mentions for link in item.links)
+    in_doubt |= contested(memory.store, (k for k in batch.pending.links if _is_labelled_by_us(k.entity)), withdrawn)
     links_to = memory.links_to(sorted(filter(_is_labelled_by_us, in_doubt), key=lambda known: known.iri))
     published = _published(memory.store, (link for links in links_to.values() for link in links), filed)
     labels = {known: _label(links, published) for known, links in links_to.items() if links}
@@ -29,7 +33,7 @@ def relabel(batch: Batch) -> None:
 
 def _label(links: Sequence[Link], published: Collection[str]) -> str:
     """In place of the very first name, a full one is better than a surname."""
-    names = [name for link in links for name in _names(link)]
+    names = usual_first((name for link in links for name in _names(link)), links)
     given = {name for link in links if link.iri in published for name in _names(link)}
     if names[0] in given or not given:
         return names[0]
